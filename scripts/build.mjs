@@ -1,0 +1,60 @@
+// Bundles every NAME.entry.ts into dist/NAME.cjs, NAME.entry.mts into dist/NAME.mjs, and the webview.
+// With --types it also writes the library's declarations.
+import { execFileSync } from 'node:child_process';
+import { chmodSync, existsSync, readFileSync, rmSync } from 'node:fs';
+import { basename } from 'node:path';
+import { build } from 'esbuild';
+import { globSync } from 'tinyglobby';
+import { engineHash } from './engine-hash.mjs';
+
+const { dependencies, version } = JSON.parse(readFileSync('package.json', 'utf8'));
+const entries = (extension) =>
+  Object.fromEntries(
+    globSync(`src/**/*.entry${extension}`).map((file) => [basename(file, `.entry${extension}`), file]),
+  );
+
+const forNode = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  outdir: 'dist',
+  // Some packages' `main` is a UMD file whose requires a bundler can't follow.
+  mainFields: ['module', 'main'],
+  external: ['vscode', ...Object.keys(dependencies)],
+  define: { PACKAGE_VERSION: JSON.stringify(version), ENGINE_HASH: JSON.stringify(engineHash()) },
+  logLevel: 'warning',
+};
+
+await Promise.all([
+  build({
+    ...forNode,
+    entryPoints: { api: 'src/api.ts', ...entries('.ts') },
+    outExtension: { '.js': '.cjs' },
+  }),
+  build({ ...forNode, entryPoints: entries('.mts'), format: 'esm', outExtension: { '.js': '.mjs' } }),
+  existsSync('webview/main.ts') &&
+    build({
+      bundle: true,
+      minify: true,
+      entryPoints: { webview: 'webview/main.ts' },
+      outdir: 'dist',
+      target: 'es2022',
+    }),
+]);
+chmodSync('dist/cli.cjs', 0o755);
+
+if (process.argv.includes('--types')) {
+  rmSync('dist/types', { recursive: true, force: true });
+  const flags = [
+    '--noEmit',
+    'false',
+    '--noCheck',
+    '--declaration',
+    '--emitDeclarationOnly',
+    '--outDir',
+    'dist/types',
+  ];
+  execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', '.', ...flags], {
+    stdio: 'inherit',
+  });
+}

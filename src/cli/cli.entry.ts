@@ -1,0 +1,53 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { addProfile } from './commands/profile';
+import { addRun } from './commands/run';
+import { addInputs } from './commands/inputs';
+import { addCoverage } from './commands/coverage';
+import { addCompare } from './commands/compare';
+import { addReport } from './commands/report';
+import { addImpact } from './commands/impact';
+import { addSir } from './commands/sir';
+import { addAxioms } from './commands/axioms';
+import { addSoak } from './commands/soak';
+import { addShared } from './commands/shared';
+import { addMerge } from './commands/merge';
+import { addImport } from './commands/import';
+import { addInstrument } from './commands/instrument';
+import { tell } from './shell';
+
+const program = new Command('path-spectra')
+  .description('See where two sets of inputs part ways. Statement, branch and path coverage.')
+  .version(PACKAGE_VERSION)
+  .exitOverride();
+
+addProfile(program);
+addRun(program);
+addInputs(program);
+addCoverage(program);
+addCompare(program);
+addReport(program);
+addImpact(program);
+addSir(program);
+addAxioms(program);
+addSoak(program);
+addShared(program);
+addMerge(program);
+addImport(program);
+addInstrument(program);
+
+// A reader such as `head` may close the pipe before the output ends.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+program.parseAsync().catch((error: unknown) => {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+    return;
+  }
+  // By name, since the library's bundle has its own copy of the class.
+  if (!(error instanceof Error && error.name === 'UsageError')) throw error;
+  tell(error.message);
+  process.exitCode = 2;
+});

@@ -1,0 +1,37 @@
+import type { Command } from 'commander';
+import type * as Api from '../api';
+import { bundlePath } from '../common/files';
+
+export interface CommonOptions {
+  store?: string;
+  profile?: string;
+  json?: boolean;
+}
+
+/** The library is a bundle of its own, loaded on demand, so that `run` starts without parsing it. */
+export function loadApi(): typeof Api {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  return require(bundlePath('api.cjs')) as typeof Api;
+}
+
+export function addCommand(program: Command, usage: string, description: string): Command {
+  return program
+    .command(usage)
+    .description(description)
+    .option('--store <dir>', 'the folder that holds the profiles (default: .path-spectra)')
+    .option('--profile <name>', 'the name of the profile')
+    .option('--json', 'print one JSON document');
+}
+
+/** For options that may be given several times. */
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function print({ json }: CommonOptions, result: unknown, asText: () => string): void {
+  process.stdout.write(`${json ? JSON.stringify(result, null, 2) : asText().trimEnd()}\n`);
+}
+
+export function tell(message: string): void {
+  process.stderr.write(`path-spectra: ${message}\n`);
+}

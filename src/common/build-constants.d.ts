@@ -1,0 +1,3 @@
+/** Set by scripts/build.mjs. */
+declare const PACKAGE_VERSION: string;
+declare const ENGINE_HASH: string;

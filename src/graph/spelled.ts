@@ -1,0 +1,82 @@
+/**
+ * The paths that the source spells out, which are what path coverage counts. Implicit throws are not
+ * among them, and a `catch` is one way in from its `try`, wherever the throw came from. A stretch
+ * without any decision, such as a plain finally block, is no path of its own.
+ */
+import type { Path } from './decode';
+import { type Edge, type Graph, IGNORED_ARM, isArmMark, type Node } from './graph';
+import type { Condition } from './unit';
+
+/** The edges by which spelled-out paths go on from a node. None means that they end there, or fail. */
+export function spelledEdges(node: Node): Edge[] {
+  if (node.kind === 'handler') return [];
+  if (node.kind !== 'block') return node.edges;
+  const onward = node.edges.slice(1);
+  return node.opensTry ? [...onward, ...node.edges[0].to!.edges.slice(1)] : onward;
+}
+
+/** A `throw` inside a `try` ends no path: it is one of the ways that merge into the catch's. */
+export function endsSpelledPath(node: Node): boolean {
+  if (node.kind === 'end' || node.ending === 'return') return true;
+  return node.ending === 'throw' && node.edges[0].to === null;
+}
+
+export function countSpelledPaths({ starts, nodes }: Graph, conditions: Condition[]): number {
+  const count = (barred: (mark: number) => boolean): number => {
+    const from = new Array<number>(nodes.length).fill(0);
+    const through = (edge: Edge): number => (edge.to && !edge.marks.some(barred) ? from[edge.to.index] : 0);
+    for (let index = nodes.length - 1; index >= 0; index--) {
+      const node = nodes[index];
+      const condition = node.opensTry ? node.edges[0].to!.condition : node.condition;
+      let paths = Number(endsSpelledPath(node));
+      for (const edge of spelledEdges(node)) {
+        paths = conditions[condition]?.ignored ? Math.max(paths, through(edge)) : paths + through(edge);
+      }
+      from[index] = paths;
+    }
+    return starts.reduce((sum, { edge }) => sum + through(edge), 0);
+  };
+  return count((mark) => mark === IGNORED_ARM) - count((mark) => mark === IGNORED_ARM || isArmMark(mark));
+}
+
+/** Names the spelled-out path that a recorded path amounts to. */
+export interface SpelledKey {
+  /** Empty when the path threw into a catch whose `try` it had not come through: it began in a loop there. */
+  key: string;
+  /** The part from its last catch on; empty if it entered none. */
+  sinceCatch: string;
+}
+
+export function spelledKey(path: Path, conditions: Condition[]): SpelledKey | undefined {
+  if (path.ending === 'interrupted') return undefined;
+  const keyAtTry = new Map<Node, string | undefined>();
+  let key: string | undefined = `${path.start}`;
+  let sinceCatch = '';
+  let lastBlock: Node | undefined;
+  for (const { from, edge } of path.route) {
+    if (edge.marks.includes(IGNORED_ARM)) return undefined;
+    if (!from) continue;
+    if (from.kind === 'block') lastBlock = from;
+    if (from.opensTry) keyAtTry.set(from.edges[0].to!, key);
+    if (edge.outcome < 0) continue;
+    if (from.kind === 'handler') {
+      key = keyAtTry.get(from);
+      sinceCatch = '';
+    }
+    const step = conditions[from.condition].ignored ? '' : ` ${from.condition}:${edge.outcome}`;
+    if (key !== undefined) key += step;
+    if (sinceCatch || from.kind === 'handler') sinceCatch += step;
+  }
+  if (path.ending === 'throw' && !endsSpelledPath(lastBlock!)) return undefined;
+  return { key: key ?? '', sinceCatch };
+}
+
+/** How many different spelled-out paths the keys stand for. */
+export function countDistinct(keys: SpelledKey[]): number {
+  const whole = keys.filter(({ key }) => key !== '');
+  const catchesEntered = new Set(whole.map(({ sinceCatch }) => sinceCatch));
+  const partial = keys.filter(({ key, sinceCatch }) => key === '' && !catchesEntered.has(sinceCatch));
+  return (
+    new Set(whole.map(({ key }) => key)).size + new Set(partial.map(({ sinceCatch }) => sinceCatch)).size
+  );
+}
