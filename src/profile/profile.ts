@@ -32,7 +32,7 @@ export type Origin =
 export interface PathRef {
   file: number;
   unit: number;
-  /** Ball-Larus number within the unit. */
+  /** Ball-Larus number within the unit; negative for a fragment. */
   number: number;
 }
 
@@ -52,6 +52,8 @@ export interface InputInfo {
   failure?: string;
   /** Other inputs ran in its thread at the same time, so its spectrum may hold their work too. */
   overlapped?: boolean;
+  /** Imported coverage: its spectrum holds fragments (see graph/fragments.ts), so it has no paths. */
+  pathless?: boolean;
   /** What one source of inputs adds to an input. Plain JSON. */
   details?: Record<string, unknown>;
 }
