@@ -1,6 +1,6 @@
 /** The stored profile: one JSON value a line. docs/profile-format.md describes it. */
 import { crc32 } from 'node:zlib';
-import { UsageError } from '../common/usage-error';
+import { messageOf, UsageError } from '../common/usage-error';
 import {
   type Input,
   type InputInfo,
@@ -27,18 +27,32 @@ interface StoredInput extends InputInfo {
   counts: number[];
 }
 
-export function encodeProfile({ files, paths, inputs, ...header }: Profile): Buffer {
-  const chunks: Buffer[] = [];
-  const addLine = (value: unknown): void => void chunks.push(Buffer.from(JSON.stringify(value)), LINE_END);
-  addLine({
+/** All of a profile but its inputs, which are most of its size. */
+export type ProfileHead = Omit<Profile, 'inputs'>;
+
+export function encodeProfile({ inputs, ...head }: Profile): Buffer {
+  return Buffer.concat([...encodeLines(head, inputs.length, inputs)]);
+}
+
+/** The stored bytes piece by piece, taking one input at a time. */
+export function* encodeLines(
+  head: ProfileHead,
+  inputCount: number,
+  inputs: Iterable<Input>,
+): Generator<Buffer> {
+  const { files, paths, ...header } = head;
+  let sum = 0;
+  const summed = (bytes: Buffer): Buffer => ((sum = crc32(bytes, sum)), bytes);
+  const line = (value: unknown): Buffer => summed(Buffer.from(`${JSON.stringify(value)}\n`));
+  yield line({
     format: FORMAT,
     version: FORMAT_VERSION,
     ...header,
     files: files.map(({ path, hash }) => ({ path, hash })),
-    inputs: inputs.length,
+    inputs: inputCount,
   } satisfies StoredHeader);
-  for (const { json } of files) chunks.push(json, LINE_END);
-  addLine(paths.flatMap(({ file, unit, number }) => [file, unit, number]));
+  for (const { json } of files) yield* [summed(json), summed(LINE_END)];
+  yield line(paths.flatMap(({ file, unit, number }) => [file, unit, number]));
   for (const { spectrum, ...info } of inputs) {
     const { ids } = spectrum;
     const gaps: number[] = [];
@@ -47,64 +61,149 @@ export function encodeProfile({ files, paths, inputs, ...header }: Profile): Buf
       gaps.push(index === 0 ? ids[0] : ids[index] - ids[index - 1]);
       counts.push(spectrum.counts[index]);
     }
-    addLine({ ...info, gaps, counts } satisfies StoredInput);
+    yield line({ ...info, gaps, counts } satisfies StoredInput);
   }
-  addLine({ crc32: chunks.reduce((sum, chunk) => crc32(chunk, sum), 0) });
-  return Buffer.concat(chunks);
+  yield line({ crc32: sum });
 }
 
 /** `file` names the profile in errors. */
 export function decodeProfile(bytes: Buffer, file: string): Profile {
-  let at = 0;
-  const nextLine = (): Buffer => {
-    const end = bytes.indexOf(LINE_END, at);
-    return bytes.subarray(at, (at = end < 0 ? bytes.length : end + 1) - (end < 0 ? 0 : 1));
-  };
-  const nextValue = <T>(): T => JSON.parse(nextLine().toString()) as T;
-
-  const { name, created, origin, sets, notes, details, ...stored } = checkedHeader(nextLine(), file);
-  checkSum(bytes, file);
-  // Copied, so that the spectra's text can be freed.
-  const files = stored.files.map(({ path, hash }) => new ProfiledFile(path, hash, Buffer.from(nextLine())));
-  const flat = nextValue<number[]>();
-  const paths: PathRef[] = [];
-  for (let index = 0; index < flat.length; index += 3) {
-    paths.push({ file: flat[index], unit: flat[index + 1], number: flat[index + 2] });
-  }
-  const inputs: Input[] = [];
-  while (inputs.length < stored.inputs) {
-    const { gaps, counts, ...info } = nextValue<StoredInput>();
-    const ids = new Uint32Array(gaps);
-    for (let index = 1; index < ids.length; index++) ids[index] += ids[index - 1];
-    inputs.push({ ...info, spectrum: { ids, counts: new Float64Array(counts) } });
-  }
-  return { name, created, origin, sets, notes, ...(details && { details }), files, paths, inputs };
+  const reader = new ProfileReader([bytes], file);
+  return { ...reader.head(), inputs: [...reader.inputs()] };
 }
 
-function checkedHeader(line: Buffer, file: string): StoredHeader {
-  let header: StoredHeader | undefined;
-  try {
-    header = JSON.parse(line.toString()) as StoredHeader;
-  } catch {
-    // Refused below, like any other file that is no profile.
+/** Reads a profile from its bytes, in chunks of any size, holding one line at a time. */
+export class ProfileReader {
+  inputCount = 0;
+  private pathCount = 0;
+  private readonly lines: Iterator<Buffer, void>;
+  private lineNumber = 0;
+  private sum = 0;
+
+  constructor(
+    chunks: Iterable<Buffer>,
+    private readonly file: string,
+  ) {
+    this.lines = linesOf(chunks);
   }
-  if (header?.format !== FORMAT)
-    throw new UsageError('this is not a Path Spectra profile, or its first line is damaged.', { file });
-  if (header.version > FORMAT_VERSION) {
-    throw new UsageError(
-      `this profile has format version ${header.version}, from a newer Path Spectra; this one reads up to version ${FORMAT_VERSION}. Upgrade to open it.`,
-      { file },
+
+  /** Comes first, and only once. */
+  head(): ProfileHead {
+    const header = this.readHeader();
+    const head = this.checked(() => this.readHead(header));
+    this.inputCount = header.inputs;
+    this.pathCount = head.paths.length;
+    return head;
+  }
+
+  /** Damage may show only at the end, so nothing is sure until the last input has been taken. */
+  *inputs(): Generator<Input> {
+    for (let left = this.inputCount; left > 0; left--) yield this.checked(() => this.readInput());
+    this.checked(() => {
+      const expected = `${JSON.stringify({ crc32: this.sum })}\n`;
+      demand(this.nextLine().toString() === expected && this.lines.next().done, 'the checksum differs');
+    });
+  }
+
+  private readHeader(): StoredHeader {
+    const { file } = this;
+    let header: StoredHeader | undefined;
+    try {
+      header = this.nextValue<StoredHeader>();
+    } catch (error) {
+      if (error instanceof UsageError) throw error;
+      // Refused below, like any other file that is no profile.
+    }
+    if (header?.format !== FORMAT || !Number.isInteger(header.version))
+      throw new UsageError('this is not a Path Spectra profile, or its first line is damaged.', { file });
+    if (header.version > FORMAT_VERSION) {
+      throw new UsageError(
+        `this profile has format version ${header.version}, from a newer Path Spectra; this one reads up to version ${FORMAT_VERSION}. Upgrade to open it.`,
+        { file },
+      );
+    }
+    return header;
+  }
+
+  private readHead({ name, created, origin, sets, notes, details, ...stored }: StoredHeader): ProfileHead {
+    const isWhole = typeof name === 'string' && origin?.kind && Array.isArray(sets) && Array.isArray(notes);
+    demand(isWhole && isIndex(stored.inputs, Infinity), 'the header is incomplete');
+    // Copied, so that the spectra's text can be freed.
+    const files = stored.files.map(
+      ({ path, hash }) => new ProfiledFile(path, hash, Buffer.from(this.nextLine().subarray(0, -1))),
     );
+    const flat = this.nextValue<number[]>();
+    const paths: PathRef[] = [];
+    for (let index = 0; index < flat.length; index += 3) {
+      const path = { file: flat[index], unit: flat[index + 1], number: flat[index + 2] };
+      const isPath = isIndex(path.file, files.length) && isIndex(path.unit, Infinity);
+      demand(isPath && Number.isInteger(path.number), 'a path is in no file');
+      paths.push(path);
+    }
+    return { name, created, origin, sets, notes, ...(details && { details }), files, paths };
   }
-  return header;
+
+  private readInput(): Input {
+    const { gaps, counts, ...info } = this.nextValue<StoredInput>();
+    const hasSpectrum = Array.isArray(gaps) && Array.isArray(counts) && gaps.length === counts.length;
+    demand(
+      hasSpectrum && typeof info.name === 'string' && Array.isArray(info.sets),
+      'an input is incomplete',
+    );
+    const ids = new Uint32Array(gaps.length);
+    const { pathCount } = this;
+    for (let index = 0, id = 0; index < ids.length; index++) {
+      ids[index] = id += gaps[index];
+      demand(id >= 0 && id < pathCount, 'an input ran a path that is not listed');
+    }
+    return { ...info, spectrum: { ids, counts: new Float64Array(counts) } };
+  }
+
+  private nextLine(): Buffer {
+    const { value } = this.lines.next();
+    this.lineNumber++;
+    if (!value) throw new Error('it ends too early');
+    this.sum = crc32(value, this.sum);
+    return value;
+  }
+
+  private nextValue<T>(): T {
+    return JSON.parse(this.nextLine().toString()) as T;
+  }
+
+  private checked<T>(read: () => T): T {
+    try {
+      return read();
+    } catch (error) {
+      if (error instanceof UsageError) throw error;
+      const cause = error instanceof SyntaxError ? 'a line is not JSON' : messageOf(error);
+      throw new UsageError(
+        `this profile is damaged (${cause}): it was cut short or changed after it was written. Record it again.`,
+        { file: this.file, line: this.lineNumber },
+      );
+    }
+  }
 }
 
-function checkSum(bytes: Buffer, file: string): void {
-  const end = bytes.lastIndexOf(LINE_END, -2) + 1;
-  if (bytes.subarray(end).toString() !== `${JSON.stringify({ crc32: crc32(bytes.subarray(0, end)) })}\n`) {
-    throw new UsageError(
-      'this profile is damaged: it was cut short or changed after it was written. Record it again.',
-      { file },
-    );
+function demand(holds: unknown, cause: string): void {
+  if (!holds) throw new Error(cause);
+}
+
+function isIndex(value: number, length: number): boolean {
+  return Number.isInteger(value) && value >= 0 && value < length;
+}
+
+/** Each line with its line end. */
+function* linesOf(chunks: Iterable<Buffer>): Generator<Buffer, void> {
+  let begun: Buffer[] = [];
+  for (const chunk of chunks) {
+    let at = 0;
+    for (let end; (end = chunk.indexOf(LINE_END[0], at) + 1) > 0; at = end) {
+      const rest = chunk.subarray(at, end);
+      yield begun.length === 0 ? rest : Buffer.concat([...begun, rest]);
+      begun = [];
+    }
+    if (at < chunk.length) begun.push(chunk.subarray(at));
   }
+  if (begun.length > 0) yield Buffer.concat(begun);
 }
