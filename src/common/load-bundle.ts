@@ -1,0 +1,7 @@
+import { bundlePath } from './files';
+
+/** Loads another of our bundles when it is first needed, so that commands without it start sooner. */
+export function loadBundle<T>(name: string): T {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  return require(bundlePath(name)) as T;
+}
