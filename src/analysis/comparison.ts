@@ -9,6 +9,8 @@ export interface Comparison {
   sizes: Record<string, number>;
   /** By set: how many only it ran. */
   only: Record<string, { statements: number; branches: number; paths: number }>;
+  /** Some inputs were imported, so that only statements and branches were compared. */
+  pathless: boolean;
   /** Best first. A finding that another one causes comes after all that have no known cause. */
   divergences: Divergence[];
   /** One entry for each line that B ran, best first. */
@@ -35,7 +37,7 @@ export interface Divergence extends Place {
   inputCounts: Record<string, number>;
   /** The shortest run of decisions, from the path's start, that A never took. */
   prefix: PrefixStep[];
-  /** The names of B's inputs that ran it. */
+  /** The names of B's inputs that ran it; at most 1,000. */
   inputs: string[];
   /** What A did at the prefix's last decision, having come the same way. */
   instead: (PrefixStep & { inputs: number; count: number })[];
@@ -54,13 +56,15 @@ export interface Divergence extends Place {
 
 export interface PrefixStep {
   line: number;
-  /** Index in the unit's conditions; -1 for an interruption. */
+  /** Index in the unit's conditions; -1 where the step is no condition's outcome. */
   condition: number;
   /** Such as `true`, `case 'x'`, `done`, or `interrupted` where something threw or never resumed. */
   outcome: string;
   /** The condition, or the interrupted statement, in the source's words, on one line. */
   text: string;
   span: Span;
+  /** One of the few steps that A never took together on any path. Set in the first 100 findings. */
+  key?: true;
 }
 
 export interface Suspect extends Place {

@@ -7,6 +7,8 @@ import { type Figures, PATH_SHARE, pathShare, type Ratio, sumFigures } from './f
 
 /** The project's coverage once this input and all before it have run. */
 export interface CumulativeRow extends Figures {
+  /** Index in `profile.inputs`. */
+  input: number;
   name: string;
   outcome: Outcome;
 }
@@ -14,6 +16,7 @@ export interface CumulativeRow extends Figures {
 /** One row for each input that ran, in order. Background work counts from the start. */
 export function cumulativeCoverage(profile: Profile, inputs: Input[] = profile.inputs): CumulativeRow[] {
   const tally = new Tally(profile, isPathless(inputs));
+  const indexes = new Map(profile.inputs.map((input, index) => [input, index]));
   for (const input of inputs) if (input.kind === 'background') tally.add(input);
   return inputs
     .filter(
@@ -21,7 +24,12 @@ export function cumulativeCoverage(profile: Profile, inputs: Input[] = profile.i
     )
     .map((input) => {
       tally.add(input);
-      return { name: input.name, outcome: input.outcome, ...sumFigures([tally.figures]) };
+      return {
+        input: indexes.get(input)!,
+        name: input.name,
+        outcome: input.outcome,
+        ...sumFigures([tally.figures]),
+      };
     });
 }
 

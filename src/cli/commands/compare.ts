@@ -1,5 +1,30 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
+import colors from 'picocolors';
+import { UsageError } from '../../common/usage-error';
+import { addCommand, type CommonOptions, loadApi, print } from '../shell';
+
+interface Options extends CommonOptions {
+  top?: number;
+}
 
 export function addCompare(program: Command): void {
-  void program;
+  addCommand(program, 'compare', "show where set B's behaviour parts from set A's")
+    .argument('[A]', 'the set to compare against (default: the first named set, else passed)')
+    .argument('[B]', 'the set to explain (default: the second named set, else failed)')
+    .option('--top <n>', 'how many findings and suspects the text lists (default: 5)', parseTop)
+    .action((a: string | undefined, b: string | undefined, options: Options) => {
+      if (a !== undefined && b === undefined) {
+        throw new UsageError(`compare takes two sets or none, but only "${a}" was given.`);
+      }
+      const { openProfile, compare, comparisonText } = loadApi();
+      const profile = openProfile(options);
+      const comparison = compare({ sets: a === undefined ? undefined : [a, b!] }, profile);
+      const color = process.stdout.isTTY && colors.isColorSupported;
+      print(options, comparison, () => comparisonText(profile, comparison, { top: options.top, color }));
+    });
+}
+
+function parseTop(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('It must be a whole number from 1.');
+  return Number(text);
 }

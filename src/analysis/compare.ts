@@ -1,0 +1,60 @@
+import { UsageError } from '../common/usage-error';
+import { pathsOf } from '../graph/paths';
+import type { Profile } from '../profile/profile';
+import type { Comparison } from './comparison';
+import { type Contrast, contrastOf, type NamedInputs, ranOnlyBy } from './contrast';
+import { cutNote } from './coverage';
+import { divergencesOf } from './divergence';
+import { suspectsOf } from './ranking';
+import { inputsOfSet } from './sets';
+import { counted } from './words';
+
+/** Where set `b` parts from set `a`. Refuses a set that is unknown or empty. */
+export function compareSets(profile: Profile, a: string, b: string): Comparison {
+  const [first, second] = [a, b].map((name) => ({ name, inputs: inputsOfSet(profile, name) }));
+  return compareInputs(profile, first, second);
+}
+
+/** The same for any two lists of the profile's inputs. */
+export function compareInputs(profile: Profile, first: NamedInputs, second: NamedInputs): Comparison {
+  if (first.name === second.name) {
+    throw new UsageError(`"${first.name}" is named twice: comparing takes two different sets.`);
+  }
+  const contrast = contrastOf(profile, first, second);
+  const { a, b } = contrast;
+  const suspects = suspectsOf(contrast);
+  return {
+    sets: [a.name, b.name],
+    sizes: { [a.name]: a.inputs.length, [b.name]: b.inputs.length },
+    only: { [a.name]: countOnly(contrast, 'a', 'b'), [b.name]: countOnly(contrast, 'b', 'a') },
+    pathless: contrast.pathless,
+    divergences: divergencesOf(contrast, suspects),
+    suspects,
+    notes: [...profile.notes, ...caveats(contrast)],
+  };
+}
+
+function countOnly(contrast: Contrast, side: 'a' | 'b', other: 'a' | 'b'): Comparison['only'][string] {
+  const only = { statements: 0, branches: 0, paths: 0 };
+  for (const at of contrast.units) {
+    only.statements += ranOnlyBy(at[side], at[other], 'statements').size;
+    only.branches += ranOnlyBy(at[side], at[other], 'arms').size;
+    if (contrast.pathless) continue;
+    only.paths += at[side].filter(({ id }) => contrast[other].totals.inputs[id] === 0).length;
+  }
+  return only;
+}
+
+function caveats({ a, b, units, pathless }: Contrast): string[] {
+  if (pathless) return ['Imported coverage has no paths, so only statements and branches were compared.'];
+  const overlapped = [...a.inputs, ...b.inputs].filter((input) => input.overlapped).length;
+  const cut = units.filter(({ unit }) => pathsOf(unit).isCut);
+  return [
+    ...(overlapped > 0
+      ? [`${counted(overlapped, 'input')} overlapped with others, and may be charged with their paths too.`]
+      : []),
+    ...cut.map(({ file, unit }) =>
+      cutNote({ name: unit.name, file: file.path, line: file.lines.lineAt(unit.nameSpan.start) }),
+    ),
+  ];
+}

@@ -1,0 +1,120 @@
+import { findCauses } from './causes';
+import type { Divergence, PrefixStep, Suspect } from './comparison';
+import { type Contrast, idsOf } from './contrast';
+import { evidenceWords } from './evidence';
+import { type Finding, findingsIn, rateRatio } from './findings';
+import { keyDepths } from './partings';
+import { GroupCounter } from './tally';
+import { counted } from './words';
+
+/** The most names that one finding lists; `inputCounts` has the true number. */
+const NAMES_LISTED = 1000;
+/** Key steps take a pass over A's paths, so only the findings that someone may read get them. */
+const EXPLAINED = 100;
+
+/** B's findings, best first. `suspects` order them, so that both lists tell one story. */
+export function divergencesOf(contrast: Contrast, suspects: Suspect[]): Divergence[] {
+  const findings = contrast.units.flatMap((at) => findingsIn(contrast, at));
+  const results = countFindings(contrast, findings);
+  const scores = new Map(suspects.map(({ file, line, score }) => [`${line} ${file}`, score]));
+  const weights = new Map(
+    findings.map((finding) => {
+      const { kind, file, line, inputCounts } = results.get(finding)!;
+      if (kind === 'rate') return [finding, rateRatio(contrast, finding.paths[0].id)];
+      return [finding, (scores.get(`${line} ${file}`) ?? 0) * inputCounts[contrast.b.name]];
+    }),
+  );
+  const tier = ({ kind }: Finding): number => ['path', 'call', 'rate'].indexOf(kind);
+  findings.sort((x, y) => tier(x) - tier(y) || weights.get(y)! - weights.get(x)!);
+
+  const causes = findCauses(findings, (cause, effect) => {
+    const names = results.get(cause)!.inputs;
+    return names.length === NAMES_LISTED || names.includes(results.get(effect)!.inputs[0]);
+  });
+  const roots = findings.filter((finding) => !causes.has(finding));
+  const indexes = new Map(roots.map((root, index) => [root, index]));
+  return [...roots, ...causes.keys()].map((finding, index) => {
+    const divergence = results.get(finding)!;
+    if (index < EXPLAINED) markKeySteps(finding);
+    divergence.summary = summaryOf(contrast, divergence);
+    if (causes.has(finding)) divergence.causedBy = indexes.get(causes.get(finding)!);
+    return divergence;
+  });
+}
+
+function countFindings({ profile, a, b, pathless }: Contrast, findings: Finding[]): Map<Finding, Divergence> {
+  const own = new GroupCounter(
+    profile,
+    findings.map(({ paths }) => idsOf(paths)),
+  );
+  const [ofA, ofB] = [own.totals(a.inputs), own.totals(b.inputs)];
+  const names = findings.map((): string[] => []);
+  own.forEachRun(b.inputs, (group, _, { name }) => {
+    if (names[group].length < NAMES_LISTED) names[group].push(name);
+  });
+  const alternatives = findings.flatMap(({ instead }) => instead.map(({ paths }) => idsOf(paths)));
+  const ofAlternative = new GroupCounter(profile, alternatives).totals(a.inputs);
+
+  let next = 0;
+  const bySet = (inA: number, inB: number): Record<string, number> => ({ [a.name]: inA, [b.name]: inB });
+  return new Map(
+    findings.map((finding, index) => {
+      const { kind, at, span, prefix, paths, instead, nearest } = finding;
+      const divergence: Divergence = {
+        file: at.file.path,
+        line: at.file.lines.lineAt(span.start),
+        function: at.unit.name,
+        kind,
+        summary: '',
+        counts: bySet(ofA.runs[index], ofB.runs[index]),
+        inputCounts: bySet(ofA.inputs[index], ofB.inputs[index]),
+        prefix,
+        inputs: names[index],
+        instead: instead.map(({ step }) => ({
+          ...step,
+          inputs: ofAlternative.inputs[next],
+          count: ofAlternative.runs[next++],
+        })),
+        fileIndex: at.fileIndex,
+        unitIndex: at.unitIndex,
+        span,
+        pathIds: pathless ? [] : idsOf(paths),
+        ...(nearest && { nearestPathId: nearest.id }),
+      };
+      return [finding, divergence];
+    }),
+  );
+}
+
+function markKeySteps({ at, prefix, depths, paths }: Finding): void {
+  if (!depths) return;
+  const key = keyDepths(paths[0], depths, at.a);
+  depths.forEach((depth, index) => {
+    if (key.has(depth)) prefix[index].key = true;
+  });
+}
+
+function summaryOf(contrast: Contrast, divergence: Divergence): string {
+  const { a, b } = contrast;
+  const { kind, prefix, counts, inputCounts } = divergence;
+  const evidence = (verb: string): string =>
+    evidenceWords(a, inputCounts[a.name], b, inputCounts[b.name], verb);
+  if (kind === 'call') return `${evidence('run')} \`${divergence.function}\``;
+  if (kind === 'path') return `${evidence('take')} ${prefixWords(prefix)}`;
+  const [rateA, rateB] = [a, b].map(({ name, weight }) =>
+    (counts[name] / weight).toLocaleString('en-US', { maximumSignificantDigits: 3 }),
+  );
+  const what = prefix.length > 0 ? `the path with ${prefixWords(prefix)}` : `\`${divergence.function}\``;
+  return `${what} runs ${rateB} times per input in "${b.name}" against ${rateA} in "${a.name}"`;
+}
+
+/** The last step, after at most two earlier ones: the key ones if any, else the latest. */
+function prefixWords(prefix: PrefixStep[]): string {
+  const words = ({ text, outcome }: PrefixStep): string => `\`${text}\` ${outcome}`;
+  const earlier = prefix.slice(0, -1);
+  const key = earlier.filter((step) => step.key);
+  const told = (key.length > 0 && earlier.length > 2 ? key : earlier).slice(-2).map(words);
+  if (told.length < earlier.length) told.push(counted(earlier.length - told.length, 'other decision'));
+  const after = new Intl.ListFormat('en').format(told);
+  return words(prefix.at(-1)!) + (after && ` after ${after}`);
+}

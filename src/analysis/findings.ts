@@ -1,0 +1,91 @@
+/** The three kinds of finding, before they are counted, ordered and put into words. */
+import type { Span } from '../common/lines';
+import { pathsOf } from '../graph/paths';
+import type { DivergenceKind, PrefixStep } from './comparison';
+import { type Contrast, ranOnlyBy, type RanPath, type Side, type UnitContrast } from './contrast';
+import { isCall } from './counts';
+import { findPartings, nearestPath, stepAt, toldDepths } from './partings';
+import { sourceWords } from './words';
+
+/** The ratio of runs per input from which a shared path is a finding, as in the paper. */
+export const RATE_RATIO = 100;
+
+export interface Finding {
+  kind: DivergenceKind;
+  at: UnitContrast;
+  span: Span;
+  prefix: PrefixStep[];
+  /** Where in the first path's route the prefix's steps lie; only for a parting of paths. */
+  depths?: number[];
+  /** B's paths that show it, the one that most inputs ran first. */
+  paths: RanPath[];
+  instead: { step: PrefixStep; paths: RanPath[] }[];
+  nearest?: RanPath;
+}
+
+export function findingsIn(contrast: Contrast, at: UnitContrast): Finding[] {
+  if (at.b.length === 0) return [];
+  const { inputs } = contrast.b.totals;
+  const commonestFirst = (paths: RanPath[]): RanPath[] =>
+    paths.toSorted((x, y) => inputs[y.id] - inputs[x.id]);
+  if (at.a.length === 0) {
+    const calls = at.b.filter(({ number }) => isCall(at.unit, number));
+    const paths = commonestFirst(calls.length > 0 ? calls : at.b);
+    return [{ kind: 'call', at, span: at.unit.nameSpan, prefix: [], paths, instead: [] }];
+  }
+  if (contrast.pathless) return armFindings(at);
+
+  const partings = findPartings(at).map(({ depth, paths: sharing, others }): Finding => {
+    const paths = commonestFirst(sharing);
+    const depths = toldDepths(paths[0], depth);
+    const prefix = depths.map((each) => stepAt(at, paths[0], each));
+    // A's other starts are no alternatives: a call runs several of them.
+    const instead =
+      depth === 0 ? [] : others.map((group) => ({ step: stepAt(at, group[0], depth), paths: group }));
+    const nearest = nearestPath(paths[0], others.flat());
+    return { kind: 'path', at, span: prefix.at(-1)!.span, prefix, depths, paths, instead, nearest };
+  });
+  return [...partings, ...rateFindings(contrast, at)];
+}
+
+/** How many times as often B runs a path as A does, per input. */
+export function rateRatio({ a, b }: Contrast, id: number): number {
+  const runsOf = ({ totals }: Side): number => totals.runs[id];
+  return (runsOf(b) * a.weight) / (runsOf(a) * b.weight);
+}
+
+function rateFindings(contrast: Contrast, at: UnitContrast): Finding[] {
+  return at.b.flatMap((path): Finding | [] => {
+    const ratio = rateRatio(contrast, path.id);
+    if (ratio === Infinity || (ratio < RATE_RATIO && ratio > 1 / RATE_RATIO)) return [];
+    const prefix = toldDepths(path, path.route.length)
+      .slice(0, -1)
+      .map((depth) => stepAt(at, path, depth));
+    const isRound = pathsOf(at.unit).graph.starts[path.start].kind === 'loop';
+    const { span } = (isRound ? undefined : prefix.at(-1)) ?? stepAt(at, path, 0);
+    return { kind: 'rate', at, span, prefix, paths: [path], instead: [], nearest: path };
+  });
+}
+
+/** Without paths, a finding is an arm that only B took, of a decision that A reached too. */
+function armFindings(at: UnitContrast): Finding[] {
+  const { file, unit } = at;
+  const onlyB = ranOnlyBy(at.b, at.a, 'arms');
+  let next = 0;
+  return unit.decisions.flatMap((decision) => {
+    const firstArm = decision.arms.find(({ start }) => start > decision.start);
+    const span = { start: decision.start, end: Math.min(firstArm?.start ?? Infinity, decision.end) };
+    const arms = decision.arms.map(({ label }) => {
+      const index = next++;
+      const taking = (paths: RanPath[]): RanPath[] => paths.filter((path) => path.arms.includes(index));
+      const text = sourceWords(file.source, span);
+      const step = { line: file.lines.lineAt(span.start), outcome: label, text, condition: -1, span };
+      return { index, step, a: taking(at.a), b: taking(at.b) };
+    });
+    const instead = arms.filter(({ a }) => a.length > 0).map(({ step, a }) => ({ step, paths: a }));
+    if (instead.length === 0) return [];
+    return arms
+      .filter(({ index }) => onlyB.has(index))
+      .map(({ step, b }): Finding => ({ kind: 'path', at, span, prefix: [step], paths: b, instead }));
+  });
+}

@@ -1,0 +1,85 @@
+import type { Input, Profile } from '../profile/profile';
+
+/** Path ids that are counted together, such as all that share a prefix or run a statement. */
+export type Group = number[];
+
+/** Counts groups of paths input by input, in time that grows in line with the spectra. */
+export class GroupCounter {
+  private readonly groupsOfPath: (number[] | undefined)[];
+
+  constructor(
+    profile: Profile,
+    private readonly groups: Group[],
+  ) {
+    this.groupsOfPath = profile.paths.map(() => undefined);
+    groups.forEach((ids, group) => {
+      for (const id of ids) (this.groupsOfPath[id] ??= []).push(group);
+    });
+  }
+
+  /** Calls `visit` once for each input and group that it ran. Counts that were taken back are no runs. */
+  forEachRun(inputs: Input[], visit: (group: number, count: number, input: Input) => void): void {
+    const sums = new Float64Array(this.groups.length);
+    const touched = new Uint32Array(this.groups.length);
+    for (const input of inputs) {
+      const { ids, counts } = input.spectrum;
+      let size = 0;
+      for (let index = 0; index < ids.length; index++) {
+        const groups = this.groupsOfPath[ids[index]];
+        if (!groups || counts[index] <= 0) continue;
+        for (const group of groups) {
+          if (sums[group] === 0) touched[size++] = group;
+          sums[group] += counts[index];
+        }
+      }
+      for (let index = 0; index < size; index++) {
+        visit(touched[index], sums[touched[index]], input);
+        sums[touched[index]] = 0;
+      }
+    }
+  }
+
+  totals(inputs: Input[]): Totals {
+    const totals = emptyTotals(this.groups.length);
+    this.forEachRun(inputs, (group, count) => {
+      totals.inputs[group]++;
+      totals.runs[group] += count;
+    });
+    return totals;
+  }
+}
+
+/** By group or by path id: how many inputs ran it, and how often in all. */
+export interface Totals {
+  inputs: Uint32Array;
+  runs: Float64Array;
+}
+
+export function pathTotals(profile: Profile, inputs: Input[]): Totals {
+  const totals = emptyTotals(profile.paths.length);
+  for (const { spectrum } of inputs) {
+    const { ids, counts } = spectrum;
+    for (let index = 0; index < ids.length; index++) {
+      if (counts[index] <= 0) continue;
+      totals.inputs[ids[index]]++;
+      totals.runs[ids[index]] += counts[index];
+    }
+  }
+  return totals;
+}
+
+function emptyTotals(size: number): Totals {
+  return { inputs: new Uint32Array(size), runs: new Float64Array(size) };
+}
+
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) addTo(groups, keyOf(item), item);
+  return groups;
+}
+
+export function addTo<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item): void {
+  const group = groups.get(key);
+  if (group) group.push(item);
+  else groups.set(key, [item]);
+}

@@ -1,0 +1,153 @@
+import type { Comparison, Divergence, PrefixStep, Suspect } from '../analysis/comparison';
+import { formatCount } from '../analysis/figures';
+import { groupBy } from '../analysis/tally';
+import { counted } from '../analysis/words';
+import type { Profile } from '../profile/profile';
+import { codeFrame } from './code-frame';
+import { type Colors, colorsFor, noteLines, printable, tableLines, type TextOptions } from './terminal';
+
+export interface ComparisonTextOptions extends TextOptions {
+  /** How many findings and suspects to list. Default: 5. */
+  top?: number;
+}
+
+const DEFAULT_TOP = 5;
+/** How many inputs, effects or steps a finding lists before it counts the rest. */
+const LISTED = 5;
+
+export function comparisonText(
+  profile: Profile,
+  comparison: Comparison,
+  options: ComparisonTextOptions = {},
+): string {
+  const { sets, sizes, divergences, suspects, notes } = comparison;
+  const { top = DEFAULT_TOP } = options;
+  const colors = colorsFor(options);
+  const [a, b] = sets.map((name) => `"${printable(name)}" (${counted(sizes[name], 'input')})`);
+  const sections = [[colors.bold(`Comparing ${b} against ${a}`), ...onlyLines(comparison)], noteLines(notes)];
+
+  // Prefixes that end in the same outcome of one decision read as one story.
+  const roots = divergences.filter(({ causedBy }) => causedBy === undefined);
+  const stories = [
+    ...groupBy(roots, ({ kind, file, span, prefix }) =>
+      [kind, file, span.start, prefix.at(-1)?.outcome].join(),
+    ).values(),
+  ];
+  if (!divergences.some(({ kind }) => kind !== 'rate')) sections.push(noDivergenceLines(comparison));
+  stories.slice(0, top).forEach((story, index) => {
+    sections.push(...storySections(profile, comparison, story, `${index + 1}.`, colors));
+  });
+  if (stories.length > top) {
+    sections.push([
+      `${counted(stories.length - top, 'more finding')}: see them with --top ${stories.length} or --json.`,
+    ]);
+  }
+  if (suspects.length > 0 && (divergences.length > 0 || sets[1] === 'failed')) {
+    sections.push([colors.bold('Suspect lines'), ...indented(suspectLines(suspects, top))]);
+  }
+  return sections
+    .filter(({ length }) => length > 0)
+    .map((lines) => `${lines.join('\n')}\n`)
+    .join('\n');
+}
+
+/** The best suspects, one a line, each with its reason. */
+export function suspectLines(suspects: Suspect[], top = DEFAULT_TOP): string[] {
+  return tableLines(
+    suspects
+      .slice(0, top)
+      .map(({ file, line, score, reason }) => [score.toFixed(2), `${file}:${line}`, reason]),
+  );
+}
+
+function onlyLines({ sets, only, pathless }: Comparison): string[] {
+  return sets.toReversed().map((name) => {
+    const { statements, branches, paths } = only[name];
+    const parts = [
+      counted(statements, 'statement'),
+      `${formatCount(branches)} branch${branches === 1 ? '' : 'es'}`,
+    ];
+    if (!pathless) parts.push(counted(paths, 'path'));
+    return `  Only "${printable(name)}" ran: ${parts.join(', ')}`;
+  });
+}
+
+function noDivergenceLines({ sets, only, pathless }: Comparison): string[] {
+  const [a, b] = sets.map(printable);
+  const what = pathless ? 'branch' : 'path';
+  const lines = [
+    `No divergence: every ${what} that "${b}" ran, "${a}" ran too.`,
+    `Values can still differ: the same ${what} can compute different results.`,
+  ];
+  if (Object.values(only[sets[0]]).some(Boolean)) {
+    lines.push(`To see what only "${a}" ran, name the sets the other way round.`);
+  }
+  return lines;
+}
+
+function storySections(
+  profile: Profile,
+  comparison: Comparison,
+  story: Divergence[],
+  label: string,
+  colors: Colors,
+): string[][] {
+  const [first, ...alike] = story;
+  const { kind, file, line, summary, prefix, inputs, inputCounts, instead } = first;
+  const { sets, sizes, divergences } = comparison;
+  const [a, b] = sets;
+  const share = (name: string): string => `${formatCount(inputCounts[name])} of ${formatCount(sizes[name])}`;
+  const heading = `${label} ${file}:${line} in ${first.function}${kind === 'rate' ? ' (same path, different rate)' : ''}`;
+  const effects = divergences.filter(
+    ({ causedBy }) => causedBy !== undefined && story.includes(divergences[causedBy]),
+  );
+
+  const facts = [['Evidence:', `${share(b)} against ${share(a)} ("${b}" against "${a}")`]];
+  facts.push(['Inputs:', listed(inputs, inputCounts[b])]);
+  for (const { text, outcome, inputs: count } of instead) {
+    const who = `${formatCount(count)} of ${formatCount(sizes[a])} in "${a}"`;
+    facts.push(['Instead:', `${who} came the same way and took \`${text}\` ${outcome}`]);
+  }
+  if (alike.length > 0) {
+    const names = [...new Set(alike.flatMap((other) => other.inputs))];
+    facts.push([
+      'Likewise:',
+      `${counted(alike.length, 'other way')} to this decision, taken by ${listed(names)}`,
+    ]);
+  }
+  if (effects.length > 0) {
+    facts.push([
+      'Leads to:',
+      listed(effects.map((effect) => `${effect.function} (${effect.file}:${effect.line})`)),
+    ]);
+  }
+  return [
+    [colors.bold(printable(heading)), ...indented([printable(summary)])],
+    indented(codeFrame(profile.files[first.fileIndex], first.span, colors)),
+    indented(prefixLines(prefix, kind === 'path')),
+    indented(tableLines(facts)),
+  ];
+}
+
+/** A long prefix is told by its key steps and its last few. */
+function prefixLines(prefix: PrefixStep[], isParting: boolean): string[] {
+  const rows: string[][] = [];
+  let skipped = 0;
+  prefix.forEach(({ line, text, outcome, key }, index) => {
+    if (!key && prefix.length > 2 * LISTED && index < prefix.length - LISTED) return void skipped++;
+    if (skipped > 0) rows.push(['', `… ${counted(skipped, 'decision')}`]);
+    skipped = 0;
+    const remark = index === prefix.length - 1 ? '<- parts here' : key ? '<- together with this' : '';
+    rows.push([`line ${line}`, text, outcome, isParting ? remark : '']);
+  });
+  return rows.length > 0 ? ['Decisions:', ...tableLines(rows).map((row) => `  ${row}`)] : [];
+}
+
+function listed(names: string[], total = names.length): string {
+  const shown = names.slice(0, LISTED).join('; ');
+  return total > LISTED ? `${shown}; and ${formatCount(total - LISTED)} more` : shown;
+}
+
+function indented(lines: string[]): string[] {
+  return lines.map((line) => `   ${line}`);
+}
