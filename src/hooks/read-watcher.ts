@@ -1,0 +1,55 @@
+/** Runs in the user's process: tells which files it looks at, so that a changed data file finds its tests. */
+import fs from 'node:fs';
+import { resolve, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+type Look = 'read' | 'open' | 'probe' | 'list';
+
+// Streams open their files through `fs.open`.
+const LOOKS: Record<string, Look> = {
+  readFile: 'read',
+  copyFile: 'read',
+  open: 'open',
+  exists: 'probe',
+  access: 'probe',
+  stat: 'probe',
+  readdir: 'list',
+  opendir: 'list',
+};
+
+/**
+ * Calls `onRead` with an absolute path, often with the same one again. A folder that is listed ends in a
+ * separator. Runners crawl whole projects, so listings and existence checks count only while `isOwned()`.
+ */
+export function watchReads(onRead: (path: string) => void, isOwned: () => boolean): void {
+  const note = (look: Look, file: unknown, flags: unknown): void => {
+    const isCrawling = look === 'probe' || look === 'list';
+    if (isCrawling && !isOwned()) return;
+    if (look === 'open' && typeof flags === 'string' && !flags.includes('r')) return;
+    if (!file || typeof file === 'number') return;
+    try {
+      const name = Buffer.isBuffer(file) ? file.toString() : file;
+      const path = resolve(typeof name === 'string' ? name : fileURLToPath(name as URL));
+      if (!(isCrawling && path.includes('node_modules'))) onRead(look === 'list' ? path + sep : path);
+    } catch {
+      // Not a path: the function itself says so, in its own words.
+    }
+  };
+
+  // A proxy keeps the function's name, length and properties, such as the one that `promisify` asks for.
+  const watch = (functions: object, name: string, look: Look): void => {
+    const original: unknown = Reflect.get(functions, name);
+    if (typeof original !== 'function') return;
+    const apply = (target: typeof original, self: unknown, args: unknown[]): unknown => {
+      note(look, args[0], args[1]);
+      return Reflect.apply(target, self, args);
+    };
+    Reflect.set(functions, name, new Proxy(original, { apply }));
+  };
+
+  for (const [name, look] of Object.entries(LOOKS)) {
+    watch(fs, name, look);
+    watch(fs, `${name}Sync`, look);
+    watch(fs.promises, name, look);
+  }
+}
