@@ -1,0 +1,76 @@
+import type * as Ast from 'oxc-parser';
+import { emptyAt, unwrapped } from './ast';
+import type { Site } from './plan';
+import { arm, type SourceFlow, type Walk } from './walk';
+
+export const PRESENCE = ['not nullish', 'nullish'];
+
+type Link = Ast.MemberExpression | Ast.CallExpression;
+
+/** Walks an optional chain to its end. Returns the flows that stopped short of it. */
+export function walkChain(walk: Walk, chain: Ast.ChainExpression): SourceFlow[] {
+  const stopped: SourceFlow[] = [];
+  walkLinks(walk, chain.expression, (link, base) => {
+    const rest = { start: base.end, end: chain.end };
+    const marks = walk.decision('optional', link, [
+      arm(PRESENCE[0], rest),
+      arm(PRESENCE[1], emptyAt(base.end)),
+    ]);
+    const [present, nullish] = walk.fork(base, PRESENCE, 1);
+    walk.flows.mark(marks[1], nullish);
+    stopped.push(nullish);
+    walk.take(present, marks[0]);
+    walk.flows.offer(siteWhenPresent(walk, link, base));
+  });
+  return stopped;
+}
+
+/** Wrapping a method would part it from its `this`, so the probe of such a call goes in its arguments. */
+function siteWhenPresent(walk: Walk, link: Link, base: Ast.Node): Site {
+  const { type } = unwrapped(base);
+  const hasThis = type === 'MemberExpression' || type === 'ChainExpression' || type === 'Identifier';
+  const isPlainName = type === 'Identifier' && !walk.file.hasWith;
+  if (link.type !== 'CallExpression' || !hasThis || isPlainName) return walk.site('present', base);
+  const [first] = link.arguments;
+  if (!first) return walk.site('arguments', emptyAt(link.end - 1));
+  return walk.site('before', first.type === 'SpreadElement' ? first.argument : first);
+}
+
+/** Walks a run of property accesses and calls in a loop, as builders' chains can be thousands long. */
+export function walkLinks(
+  walk: Walk,
+  last: Ast.Node,
+  onOptional?: (link: Link, base: Ast.Node) => void,
+): void {
+  const links: Link[] = [];
+  let first = last;
+  for (;;) {
+    if (first.type === 'TSNonNullExpression') first = first.expression;
+    else if (first.type === 'MemberExpression' || first.type === 'CallExpression')
+      first = baseOf((links[links.length] = first));
+    else break;
+  }
+  if (links.at(-1)?.type === 'CallExpression') walkCallee(walk, first);
+  else walk.expression(first);
+
+  for (let index = links.length - 1; index >= 0; index--) {
+    const link = links[index];
+    if (link.optional) onOptional!(link, baseOf(link));
+    if (link.type === 'CallExpression') for (const argument of link.arguments) walk.expression(argument);
+    else if (link.computed) walk.expression(link.property);
+    walk.flows.mayThrow();
+  }
+}
+
+function baseOf(link: Link): Ast.Node {
+  return link.type === 'CallExpression' ? link.callee : link.object;
+}
+
+/** Walks what is called or deleted: there, `(a?.b)` is still a property of `a`, and can't be wrapped. */
+export function walkCallee(walk: Walk, node: Ast.Node): void {
+  const value = unwrapped(node);
+  if (value.type === 'Identifier' && value.name === 'eval') walk.scope.hasEval = true;
+  if (value.type !== 'ChainExpression') return walk.expression(node);
+  const stopped = walkChain(walk, value);
+  walk.flows.flow = walk.flows.joinAll([...stopped, walk.flows.flow]);
+}

@@ -1,0 +1,85 @@
+import type * as Ast from 'oxc-parser';
+import { Lines, type Span } from '../common/lines';
+import { childrenOf } from './ast';
+import type { Parsed } from './parse';
+
+const HINT =
+  /^[\s*]*(istanbul|c8|v8|node:coverage)\s+(?:ignore\s+(next|if|else|file|start|stop)|(disable|enable))\b(?:\s+(\d+))?/;
+const UP_TO_CODE = /(?:\s|\/\/.*|\/\*[^]*?\*\/|else\b|finally\b)*/y;
+
+/** The code that comments such as `istanbul ignore next` leave out of coverage. */
+export class Hints {
+  ignoresFile = false;
+  private readonly spans: Span[] = [];
+  /** The starts of `if` statements whose missing `else` is ignored. */
+  private readonly missingElses = new Set<number>();
+
+  constructor(
+    private readonly source: string,
+    private readonly parsed: Parsed,
+  ) {
+    let lines: Lines | undefined;
+    let open: Span | undefined;
+    for (const comment of parsed.comments) {
+      const [, tool, ignore, toggle, count] = HINT.exec(comment.value) ?? [];
+      const hint = ignore ?? toggle;
+      if (hint === 'file') this.ignoresFile = true;
+      else if (hint === 'start' || hint === 'disable')
+        this.spans.push((open ??= { start: comment.start, end: Infinity }));
+      else if ((hint === 'stop' || hint === 'enable') && open) [open.end, open] = [comment.end, undefined];
+      else if (hint === 'if' || hint === 'else') this.ignoreArm(comment, hint);
+      else if (hint === 'next' && tool === 'istanbul') this.ignoreNode(comment);
+      else if (hint === 'next') this.ignoreLines(comment, (lines ??= new Lines(source)), tool, count);
+    }
+  }
+
+  ignores(offset: number): boolean {
+    return this.spans.length > 0 && this.spans.some(({ start, end }) => start <= offset && offset < end);
+  }
+
+  ignoresAllOf(span: Span): boolean {
+    return this.ignores(span.start) && this.ignores(span.end - 1);
+  }
+
+  ignoresMissingElse(decision: Span): boolean {
+    return this.missingElses.has(decision.start);
+  }
+
+  private ignoreNode(comment: Span): void {
+    const node = this.nodeAfter(comment);
+    if (node) this.spans.push(node);
+  }
+
+  private ignoreArm(comment: Span, arm: 'if' | 'else'): void {
+    const node = this.nodeAfter(comment);
+    if (node?.type !== 'IfStatement') return;
+    const body = arm === 'if' ? node.consequent : node.alternate;
+    if (body) this.spans.push(body);
+    else this.missingElses.add(node.start);
+  }
+
+  /** c8 counts lines: the next ones after a comment on a line of its own, or else the comment's. */
+  private ignoreLines(comment: Span, lines: Lines, tool: string, count: string | undefined): void {
+    const line = lines.lineAt(comment.start);
+    const start = lines.offsetAt({ line, column: 0 });
+    const standsFirst = !/\w/.test(this.source.slice(start, comment.start));
+    const last = standsFirst ? lines.lineAt(comment.end) + Number(count ?? 1) : line;
+    const endsLine = /^\s*$/.test(
+      this.source.slice(comment.end, lines.offsetAt({ line: line + 1, column: 0 })),
+    );
+    // Vitest reads the same words as "the next node".
+    if (tool === 'v8' && count === undefined && (standsFirst || !endsLine)) this.ignoreNode(comment);
+    else this.spans.push({ start, end: lines.offsetAt({ line: last + 1, column: 0 }) });
+  }
+
+  /** The largest node that begins with the first code after the comment. */
+  private nodeAfter(comment: Span): Ast.Node | undefined {
+    UP_TO_CODE.lastIndex = comment.end;
+    UP_TO_CODE.test(this.source);
+    const offset = UP_TO_CODE.lastIndex;
+    let node: Ast.Node | undefined = this.parsed.program;
+    do node = childrenOf(node).find(({ start, end }) => start <= offset && offset < end);
+    while (node && node.start < offset);
+    return node;
+  }
+}

@@ -1,0 +1,38 @@
+import type * as Oxc from 'oxc-parser';
+import { Lines } from '../common/lines';
+import { UsageError } from '../common/usage-error';
+
+export interface Parsed {
+  program: Oxc.Program;
+  comments: Oxc.Comment[];
+}
+
+let oxc: typeof Oxc | undefined;
+
+function languageOf(file: string): Oxc.ParserOptions['lang'] {
+  if (/\.[cm]?ts$/.test(file)) return 'ts';
+  // Many projects keep JSX in .js files, and it is never valid as anything else.
+  return file.endsWith('.tsx') ? 'tsx' : 'jsx';
+}
+
+function sourceTypesOf(file: string): Oxc.ParserOptions['sourceType'][] {
+  if (/\.m[jt]s$/.test(file)) return ['module'];
+  // Only CommonJS may return at its top level.
+  return file.endsWith('.cjs') ? ['commonjs', 'unambiguous'] : ['unambiguous', 'commonjs'];
+}
+
+/** Gives an ESTree with parentheses kept and UTF-16 offsets. `file` decides the language. */
+export function parse(source: string, file: string): Parsed {
+  // Loading the parser takes longer than many a command.
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  oxc ??= require('oxc-parser') as typeof Oxc;
+  let firstError: Oxc.OxcError | undefined;
+  for (const sourceType of sourceTypesOf(file)) {
+    const result = oxc.parseSync(file, source, { lang: languageOf(file), sourceType, preserveParens: true });
+    const error = result.errors.find(({ severity }) => severity === ('Error' as Oxc.Severity));
+    if (!error) return { program: result.program, comments: result.comments };
+    firstError ??= error;
+  }
+  const { line, column } = new Lines(source).positionAt(firstError!.labels[0]?.start ?? 0);
+  throw new UsageError(`syntax error: ${firstError!.message}`, { file, line, column: column + 1 });
+}
