@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type * as Api from '../api';
-import { bundlePath } from '../common/files';
+import { loadBundle } from '../common/load-bundle';
 
 export interface CommonOptions {
   store?: string;
@@ -10,8 +10,7 @@ export interface CommonOptions {
 
 /** The library is a bundle of its own, loaded on demand, so that `run` starts without parsing it. */
 export function loadApi(): typeof Api {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports
-  return require(bundlePath('api.cjs')) as typeof Api;
+  return loadBundle('api.cjs');
 }
 
 export function addCommand(program: Command, usage: string, description: string): Command {

@@ -1,3 +1,5 @@
+import { lastAtMost } from './search';
+
 /** A range of UTF-16 offsets into a source text; `end` is exclusive. */
 export interface Span {
   start: number;
@@ -24,14 +26,7 @@ export class Lines {
   }
 
   lineAt(offset: number): number {
-    let low = 0;
-    let high = this.starts.length;
-    while (high - low > 1) {
-      const middle = (low + high) >>> 1;
-      if (this.starts[middle] <= offset) low = middle;
-      else high = middle;
-    }
-    return low + 1;
+    return lastAtMost(this.starts.length, (index) => this.starts[index], offset) + 1;
   }
 
   positionAt(offset: number): Position {

@@ -1,5 +1,6 @@
 import type { Span } from '../common/lines';
 import { decodePath, type Path } from './decode';
+import { decodeFragment, isFragment } from './fragments';
 import type { Graph } from './graph';
 import { type Numbering, numberPaths } from './numbering';
 import { unpackGraph } from './pack';
@@ -25,7 +26,10 @@ export class UnitPaths {
 
   decode(number: number): Path {
     let path = this.decoded.get(number);
-    if (!path) this.decoded.set(number, (path = decodePath(this.graph, this.numbering, number)));
+    if (!path) {
+      path = isFragment(number) ? decodeFragment(number) : decodePath(this.graph, this.numbering, number);
+      this.decoded.set(number, path);
+    }
     return path;
   }
 

@@ -9,6 +9,10 @@ export interface Recorder {
   readonly owner: string;
   /** Writes what ran since the last call to the journal, for the present owner, and then changes owner. */
   chargeTo(owner: string): void;
+  /** Returns what ran since the last call, as key, count, key, count..., and writes nothing. A key is one path. */
+  take(): number[];
+  /** Writes counts that `take` gave, or sums of them, for any owner. */
+  charge(owner: string, counts: number[]): void;
   /** Says what an owner is and how it ended. A later report on the same owner replaces an earlier one. */
   report(owner: string, info: InputInfo): void;
   /** Adds a message to the profile. */

@@ -1,5 +1,42 @@
 import type { Command } from 'commander';
+import { run, type RunResult } from '../../api/run';
+import { addReportOptions, type ReportFlags, reportOn, settingsFor } from '../reporting';
+import { addCommand, collect, type CommonOptions, print, tell } from '../shell';
+
+interface RunFlags extends CommonOptions, ReportFlags {
+  include?: string[];
+  exclude?: string[];
+  set?: string;
+  append?: boolean;
+}
 
 export function addRun(program: Command): void {
-  void program;
+  const command = addCommand(program, 'run <command...>', 'profile any command; each test is an input')
+    .usage('[options] -- <command...>')
+    .option('--include <glob>', 'profile only these files; may be repeated', collect)
+    .option('--exclude <glob>', 'leave these files out; may be repeated', collect)
+    .option('--set <name>', 'put the inputs in this set, replacing only that set')
+    .option('--append', 'add to the profile');
+  addReportOptions(command).action(async (words: string[], flags: RunFlags) => {
+    const settings = settingsFor(flags);
+    const result = await run({
+      ...flags,
+      command: words,
+      include: flags.include ?? settings.include,
+      exclude: flags.exclude ?? settings.exclude,
+      stdout: flags.json ? 'stderr' : undefined,
+      relaySignals: true,
+    });
+    result.messages.forEach(tell);
+    if (flags.json) print(flags, summaryOf(result), () => '');
+    const missed = reportOn(result.profile, flags, settings);
+    process.exitCode = result.status || missed;
+    // Whoever waits for us must see the signal that ended the command.
+    if (result.signal) process.once('exit', () => process.kill(process.pid, result.signal!));
+  });
+}
+
+function summaryOf({ profile, status, signal, messages, isStored }: RunResult): object {
+  const inputs = profile.inputs.filter(({ kind }) => kind === 'input').length;
+  return { profile: profile.name, inputs, status, signal, messages, isStored };
 }

@@ -1,0 +1,22 @@
+const { Error } = globalThis;
+const { captureStackTrace } = Error;
+
+/** The frames that called `above`, innermost first; undefined if the program has frozen `Error`. */
+export function callSites(
+  above: (...args: never[]) => unknown,
+  limit: number,
+): NodeJS.CallSite[] | undefined {
+  const { prepareStackTrace, stackTraceLimit } = Error;
+  try {
+    Error.prepareStackTrace = (_, sites) => sites;
+    Error.stackTraceLimit = limit;
+  } catch {
+    return undefined;
+  }
+  const holder: { stack?: unknown } = {};
+  captureStackTrace(holder, above);
+  const { stack } = holder;
+  Error.prepareStackTrace = prepareStackTrace;
+  Error.stackTraceLimit = stackTraceLimit;
+  return typeof stack === 'object' ? (stack as NodeJS.CallSite[]) : undefined;
+}

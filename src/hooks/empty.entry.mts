@@ -1,0 +1,2 @@
+// Requiring an ES module is what starts Node's ES module loader: see loaders.ts.
+export {};

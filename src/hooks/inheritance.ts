@@ -1,0 +1,150 @@
+/**
+ * How a preload follows a program into its child processes and workers. It travels in the environment, but
+ * is taken out again on arrival, so that the program sees the environment that it was given.
+ */
+import { syncBuiltinESMExports } from 'node:module';
+import { delimiter } from 'node:path';
+import threads from 'node:worker_threads';
+import {
+  apply,
+  defineProperty,
+  exec,
+  indexOf,
+  parse,
+  push,
+  slice,
+  startsWith,
+  stringify,
+} from '../runtime/primordials';
+import { disguise } from './disguise';
+
+/** What a process needs to take part in a recording. */
+export interface Inheritance {
+  /** The bundle to preload. */
+  preload: string;
+  /** The recording's folder. */
+  dir: string;
+  owner: string;
+}
+
+const VARIABLE = 'PATH_SPECTRA';
+export const SHIM_FOLDER = 'bin';
+const MAY_RESET_OPTIONS = /NODE_OPTIONS|\.sh\b/;
+
+export const preloadOption = (preload: string): string => `--require ${stringify(preload)}`;
+
+/** The variables to set for a child, given the `NODE_OPTIONS` that it would have had. */
+export function inheritedVariables(
+  inheritance: Inheritance,
+  nodeOptions: string | undefined,
+): Record<string, string> {
+  // First, so that the user's own preloads are profiled too.
+  const option = preloadOption(inheritance.preload);
+  return {
+    NODE_OPTIONS: nodeOptions === undefined ? option : `${option} ${nodeOptions}`,
+    [VARIABLE]: stringify(inheritance),
+  };
+}
+
+/** A shell script may set `NODE_OPTIONS` itself. The `node` in this folder puts the preload back. */
+export const shimmedPath = ({ dir }: Inheritance, path: string): string =>
+  `${dir}/${SHIM_FOLDER}${delimiter}${path}`;
+
+/** Reads what was handed down, and restores the environment. */
+export function receiveInheritance(): Inheritance | undefined {
+  const { env, execArgv } = process;
+  const text = (threads.getEnvironmentData(VARIABLE) as string | undefined) ?? env[VARIABLE];
+  if (!text) return undefined;
+  const inheritance = parse(text) as Inheritance;
+  const option = preloadOption(inheritance.preload);
+  delete env[VARIABLE];
+  if (env.NODE_OPTIONS === option) delete env.NODE_OPTIONS;
+  else if (env.NODE_OPTIONS?.includes(option))
+    env.NODE_OPTIONS = env.NODE_OPTIONS.replace(`${option} `, '').replace(option, '');
+  if (env.PATH) env.PATH = env.PATH.replaceAll(shimmedPath(inheritance, ''), '');
+  if (execArgv[0] === '--require' && execArgv[1] === inheritance.preload) execArgv.splice(0, 2);
+  return inheritance;
+}
+
+/** Hands `current()` to every process and worker that starts from now on, whatever environment it is given. */
+export function passOnInheritance(current: () => Inheritance, beforeWorker?: () => void): void {
+  passToProcesses(current);
+  threads.setEnvironmentData(VARIABLE, stringify(current()));
+
+  const { Worker } = threads;
+  const construct = (
+    _: unknown,
+    [file, options]: ConstructorParameters<typeof Worker>,
+    target: typeof Worker,
+  ): object => {
+    beforeWorker?.();
+    const inheritance = current();
+    threads.setEnvironmentData(VARIABLE, stringify(inheritance));
+    // A worker with neither of these has the options of its process, the preload included.
+    if (options?.execArgv || (options?.env && options.env !== threads.SHARE_ENV)) {
+      options = {
+        ...options,
+        execArgv: ['--require', inheritance.preload, ...(options.execArgv ?? inheritableOptions())],
+      };
+    }
+    return Reflect.construct(Worker, [file, options], target);
+  };
+  defineProperty(threads, 'Worker', { value: new Proxy(Worker, { construct }) });
+  syncBuiltinESMExports();
+}
+
+/** The process's options less V8's and its own, which a worker refuses. */
+function inheritableOptions(): string[] {
+  const refused =
+    /^--(?:max[-_]|stack[-_]size|expose[-_]gc|title|harmony|no[-_](?:opt|lazy)|jitless|disallow-code|test\b)/;
+  return process.execArgv.filter((option) => !refused.test(option));
+}
+
+interface SpawnOptions {
+  args?: string[];
+  envPairs?: string[];
+}
+
+/** All of `child_process` ends in these two calls, and patching them spares us loading that module. */
+function passToProcesses(current: () => Inheritance): void {
+  type Spawner = { spawn(options: SpawnOptions): unknown };
+  const { binding } = process as unknown as {
+    binding(name: string): Spawner & { Process: { prototype: Spawner } };
+  };
+  // `--pending-deprecation` would warn of `process.binding`.
+  const flag = Object.getOwnPropertyDescriptor(process, 'noDeprecation');
+  defineProperty(process, 'noDeprecation', { value: true, configurable: true });
+  const spawners = [binding('spawn_sync'), binding('process_wrap').Process.prototype];
+  if (flag) defineProperty(process, 'noDeprecation', flag);
+  else delete process.noDeprecation;
+
+  for (const spawner of spawners) {
+    const original = spawner.spawn;
+    spawner.spawn = disguise(function (this: unknown, options: SpawnOptions) {
+      return apply(original, this, [
+        options.envPairs ? { ...options, envPairs: withInheritance(options, current()) } : options,
+      ]);
+    }, original);
+  }
+}
+
+function withInheritance({ args = [], envPairs = [] }: SpawnOptions, inheritance: Inheritance): string[] {
+  let needsShim = false;
+  for (let index = 0; index < args.length; index++)
+    needsShim ||= exec(MAY_RESET_OPTIONS, args[index]) !== null;
+  const pairs: string[] = [];
+  let nodeOptions: string | undefined;
+  for (let index = 0; index < envPairs.length; index++) {
+    const pair = envPairs[index];
+    // The program is starting a recording of its own.
+    if (startsWith(pair, `${VARIABLE}=`)) return envPairs;
+    const value = slice(pair, indexOf(pair, '=') + 1);
+    if (startsWith(pair, 'NODE_OPTIONS=')) nodeOptions = value;
+    else
+      push(pairs, needsShim && startsWith(pair, 'PATH=') ? `PATH=${shimmedPath(inheritance, value)}` : pair);
+  }
+  const variables = inheritedVariables(inheritance, nodeOptions);
+  push(pairs, `NODE_OPTIONS=${variables.NODE_OPTIONS}`);
+  push(pairs, `${VARIABLE}=${variables[VARIABLE]}`);
+  return pairs;
+}

@@ -1,0 +1,32 @@
+/** Runs first in every process and worker thread of a recording. */
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { passOnInheritance, receiveInheritance } from './inheritance';
+import { hookLoaders } from './loaders';
+import { type RecorderSettings, SETTINGS_FILE, ThreadRecorder } from './recorder';
+import { RECORDER_KEY } from './recorder-handle';
+import { attachRunners } from './runners';
+import { checkTypesWithoutProbes } from './type-checking';
+
+function readSettings(dir: string): RecorderSettings | undefined {
+  try {
+    return JSON.parse(readFileSync(join(dir, SETTINGS_FILE), 'utf8')) as RecorderSettings;
+  } catch {
+    // The recording is over, and this process is started by one that outlived it.
+    return undefined;
+  }
+}
+
+const inheritance = receiveInheritance();
+const settings = inheritance && readSettings(inheritance.dir);
+if (settings) {
+  const recorder = new ThreadRecorder(inheritance, settings);
+  Object.defineProperty(process, RECORDER_KEY, { value: recorder });
+  passOnInheritance(
+    () => ({ ...inheritance, owner: recorder.owner }),
+    () => recorder.expectWorker(),
+  );
+  hookLoaders(recorder.includes, (file, source) => recorder.instrument(file, source));
+  checkTypesWithoutProbes(recorder);
+  attachRunners(recorder);
+}

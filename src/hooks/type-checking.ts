@@ -1,0 +1,67 @@
+/**
+ * ts-node and ts-jest type-check what they compile. Probes don't type-check, and hiding their errors would
+ * hide the user's too. So each language service becomes two: one checks the text without probes, and the
+ * other, made when first needed, emits the text with them.
+ */
+import type TypeScript from 'typescript';
+import { hasProbes } from '../instrument/cache';
+import { afterRequire } from './loaders';
+
+type Compiler = typeof TypeScript;
+
+export function checkTypesWithoutProbes(remover: { withoutProbes(text: string): string }): void {
+  afterRequire(
+    (file) => /[\\/]typescript[\\/]lib[\\/]typescript\.js$/.test(file),
+    (module) => {
+      const compiler = module.exports as Compiler;
+      // Its exports are getters that can't be redefined.
+      module.exports = Object.defineProperties(Object.create(Object.getPrototypeOf(compiler) as object), {
+        ...Object.getOwnPropertyDescriptors(compiler),
+        createLanguageService: {
+          value: twinServices(compiler, (text) => remover.withoutProbes(text)),
+          enumerable: true,
+          writable: true,
+          configurable: true,
+        },
+      });
+    },
+  );
+}
+
+function twinServices(
+  compiler: Compiler,
+  withoutProbes: (text: string) => string,
+): Compiler['createLanguageService'] {
+  return (host, registry, ...rest) => {
+    const probedText = (file: string): string | undefined => {
+      const snapshot = host.getScriptSnapshot(file);
+      const text = snapshot?.getText(0, snapshot.getLength());
+      return text !== undefined && hasProbes(text) ? text : undefined;
+    };
+    const checkingHost: TypeScript.LanguageServiceHost = Object.create(host);
+    checkingHost.getScriptSnapshot = (file) => {
+      const probed = probedText(file);
+      return probed
+        ? compiler.ScriptSnapshot.fromString(withoutProbes(probed))
+        : host.getScriptSnapshot(file);
+    };
+    const checking = compiler.createLanguageService(checkingHost, registry, ...rest);
+
+    const emittingHost: TypeScript.LanguageServiceHost = Object.create(host);
+    emittingHost.getCompilationSettings = () => ({
+      ...host.getCompilationSettings(),
+      noEmitOnError: false,
+      declaration: false,
+    });
+    let emitting: TypeScript.LanguageService | undefined;
+    return {
+      ...checking,
+      getEmitOutput(file, ...options) {
+        const service = probedText(file)
+          ? (emitting ??= compiler.createLanguageService(emittingHost))
+          : checking;
+        return service.getEmitOutput(file, ...options);
+      },
+    };
+  };
+}

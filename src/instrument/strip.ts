@@ -1,0 +1,3 @@
+export function stripProbes(text: string): string {
+  return text;
+}

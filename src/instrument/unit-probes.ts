@@ -1,0 +1,116 @@
+import { countersName, heldName, registerName, RUNTIME } from '../runtime/names';
+import type { Storage } from './layout';
+import type { NumberedUnit } from './numbered-unit';
+import { Layer, type Placer, type Temporary } from './placer';
+import { ProbeCode } from './probe-code';
+
+export const OPEN_EARLY = '__covo';
+export const SHARED_TEMPORARY: Temporary = { name: '__covT', isLocal: false };
+const LOCAL_TEMPORARY: Temporary = { name: '__covt', isLocal: true };
+
+export interface FileProbes {
+  id: string;
+  placer: Placer;
+  /** How many registers have been lent to asides. */
+  lent: number;
+  /** The runtime is sure to be there, as it is not in code that was instrumented ahead of time. */
+  hasRuntime: boolean;
+}
+
+export function placeUnitProbes(
+  file: FileProbes,
+  numbered: NumberedUnit,
+  index: number,
+  storage: Storage,
+): void {
+  const { plan, mode, increment } = numbered;
+  const counters = countersName(file.id, plan.early !== 'no');
+  const opened = plan.early === 'called' ? `(${counters}||${OPEN_EARLY}())` : counters;
+  const held = mode === 'guarded' && plan.suspends ? heldName(index) : undefined;
+  const temporary = plan.unit.kind === 'module' ? SHARED_TEMPORARY : LOCAL_TEMPORARY;
+  const isEager = mode === 'eager';
+  const register = registerName(index, isEager, storage.kind === 'table' ? storage.table : undefined);
+  const code = new ProbeCode({ counters, storage, register, held, isEager, increment });
+
+  for (const probe of plan.flow.probes) file.placer.place(probe.site, code.of(probe), temporary, counters);
+  if (mode !== 'none') wrapBody(file.placer, numbered, code, opened, temporary);
+  if (file.hasRuntime) shieldFromWith(file, numbered, code, temporary);
+
+  for (const { flow, borrower } of plan.asides) {
+    const lent = borrower ? file.lent++ : -1;
+    const aside = new ProbeCode({
+      counters: opened,
+      storage,
+      register: `${opened}.lent[${lent}]`,
+      held: undefined,
+      isEager: true,
+      increment,
+    });
+    for (const probe of flow.probes) file.placer.place(probe.site, aside.of(probe), SHARED_TEMPORARY, opened);
+    // The register's old value waits among the arguments, in case the expression is inside itself.
+    if (borrower) {
+      const open = `${opened}.giveBack(${lent},${aside.context.register},(${aside.begin(flow.starts[0])},`;
+      file.placer.around(borrower, `(${open}`, ')))');
+    }
+  }
+}
+
+function wrapBody(
+  placer: Placer,
+  { plan, mode }: NumberedUnit,
+  code: ProbeCode,
+  opened: string,
+  temporary: Temporary,
+): void {
+  const { counters, register, held } = code.context;
+  const first = code.numberOf(plan.flow.starts[0]);
+  const ensureOpen = opened === counters ? '' : `${opened},`;
+  // After a directive, which has got a semicolon if it had none.
+  const wrap = (open: string, close: string): void => placer.wrap(plan.body, Layer.Unit, open, close);
+
+  if (mode === 'counter') {
+    const count = ensureOpen + code.count(first);
+    return plan.bodyIsExpression ? wrap(`(${count},`, ')') : wrap(`${count};`, '');
+  }
+  const variables = [`${register}=${ensureOpen ? `(${ensureOpen}${first})` : first}`];
+  if (held) variables.push(`${held}=${first}`);
+  if (temporary.isLocal && plan.flow.probes.some(({ site }) => NEEDS_TEMPORARY.has(site.kind)))
+    variables.push(temporary.name);
+  let open = `var ${variables.join()};${held || mode === 'eager' ? `${code.count(first)};` : ''}`;
+  let close = '';
+  if (mode === 'guarded') [open, close] = [`${open}try{`, `}finally{${code.commit()}}`];
+  if (plan.bodyIsExpression) wrap(`{${open}return `, `${close}}`);
+  else wrap(open, close);
+}
+
+const NEEDS_TEMPORARY = new Set(['after', 'truthy-value', 'present']);
+
+/**
+ * Inside `with (object)`, each of our names would first be asked of the object, which may be a proxy.
+ * A second `with` answers for them. It is handed over through the global object, the one thing that
+ * can be reached there without a name.
+ */
+function shieldFromWith(
+  file: FileProbes,
+  { plan, mode }: NumberedUnit,
+  code: ProbeCode,
+  temporary: Temporary,
+): void {
+  if (plan.withStatements.length === 0) return;
+  const { counters, register, held } = code.context;
+  const names = new Set([
+    RUNTIME,
+    counters,
+    SHARED_TEMPORARY.name,
+    temporary.name,
+    mode !== 'counter' && register,
+    held,
+  ]);
+  const accessors = [...names]
+    .filter(Boolean)
+    .map((name) => `get ${name}(){return ${name}},set ${name}(v){${name}=v}`);
+  for (const { object, body } of plan.withStatements) {
+    file.placer.wrap(object, Layer.Scope, `${RUNTIME}.shield((`, `),{__proto__:null,${accessors.join()}})`);
+    file.placer.wrap(body, Layer.Scope, `with(function(){return this}().${RUNTIME}.takeShield())`);
+  }
+}
