@@ -20,7 +20,7 @@ const forNode = {
   outdir: 'dist',
   // Some packages' `main` is a UMD file whose requires a bundler can't follow.
   mainFields: ['module', 'main'],
-  external: ['vscode', ...Object.keys(dependencies)],
+  external: ['vscode', '*?again', ...Object.keys(dependencies)],
   define: { PACKAGE_VERSION: JSON.stringify(version), ENGINE_HASH: JSON.stringify(engineHash()) },
   logLevel: 'warning',
 };

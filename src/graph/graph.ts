@@ -45,7 +45,10 @@ export interface Node {
   /** Position in `Graph.nodes`. */
   index: number;
   edges: Edge[];
-  /** For forks and handlers, an index into the unit's conditions; otherwise -1. */
+  /**
+   * For forks and handlers, an index into the unit's conditions. For the end of a path that loops or is
+   * cut, the index of the start that takes over. Otherwise -1.
+   */
   condition: number;
   /** What it means for a path to finish here, or by this block's edge 0. */
   ending: Ending;

@@ -6,7 +6,8 @@
 import fs from 'node:fs';
 import Module from 'node:module';
 import { fileURLToPath } from 'node:url';
-import { bundlePath } from '../common/files';
+import threads from 'node:worker_threads';
+import { loadBundle } from '../common/load-bundle';
 import { apply, defineProperty, push, startsWith } from '../runtime/primordials';
 import { callSites } from './call-sites';
 import { disguise } from './disguise';
@@ -61,9 +62,9 @@ function hook(): void {
   isHooked = true;
   hookCommonJs();
   const { registerHooks } = Module as unknown as { registerHooks?: (hooks: SyncHooks) => void };
-  // Node 22 has these hooks too, but crashes when they meet asynchronous ones. Node 24 needs them only where
-  // the loader no longer reads through `fs`.
-  if (MAJOR_VERSION >= 25) registerHooks!({ load: loadHook });
+  // Node 22 has these hooks too, but crashes when they meet asynchronous ones. Those run in an internal thread.
+  const { isInternalThread } = threads as { isInternalThread?: boolean };
+  if (MAJOR_VERSION >= 24 && !isInternalThread) registerHooks!({ load: loadHook });
   else hookModuleReads();
 }
 
@@ -170,17 +171,17 @@ function hookModuleReads(): void {
   };
 
   const { readFileSync: readSync, promises } = fs;
-  const readModuleSync = (...args: Parameters<typeof readSync>): unknown => {
+  let isKeptByLoader = false;
+  const readModuleSync = function (this: unknown, ...args: Parameters<typeof readSync>): unknown {
+    isKeptByLoader ||= this === undefined;
     const file = fileToLoad(args, readModuleSync);
     const content = apply(readSync, fs, args);
     return file ? Buffer.from(transformed(file, content)) : content;
   };
   fs.readFileSync = disguise(readModuleSync, readSync) as typeof readSync;
-  if (MAJOR_VERSION < 24 && process.features.require_module) {
-    // These loaders keep the function that they find when they start, so the program can have the real one back.
-    Module.createRequire(__filename)(bundlePath('empty.mjs'));
-    fs.readFileSync = readSync;
-  }
+  // Most loaders keep the function that they find when they start; then the program can have the real one back.
+  if (process.features.require_module) loadBundle('wake-loader.mjs');
+  if (isKeptByLoader) fs.readFileSync = readSync;
 
   const { readFile } = promises;
   const readModule = (...args: Parameters<typeof readFile>): unknown => {
@@ -188,7 +189,7 @@ function hookModuleReads(): void {
     const content = apply(readFile, promises, args);
     return file ? content.then((bytes) => Buffer.from(transformed(file, bytes))) : content;
   };
-  if (MAJOR_VERSION < 24) promises.readFile = disguise(readModule, readFile) as typeof readFile;
+  promises.readFile = disguise(readModule, readFile) as typeof readFile;
 }
 
 const loadHook: SyncHooks['load'] = (url, context, next) => {

@@ -42,10 +42,21 @@ export function numberUnit(plan: UnitPlan): NumberedUnit {
     graph.nodes.forEach((node, index) => (node.index = index));
     const numbering = numberPaths(graph);
     if (numbering.size <= MOST_PATHS) {
+      linkRestarts(graph, flows);
       const unit = Object.assign(plan.unit, { graph: packGraph(graph) });
       return { plan, unit, mode, size: numbering.size, increment: assignIncrements(graph, numbering) };
     }
     for (const flow of flows) cutPaths(flow, limit, ({ start }) => start);
   }
   throw new Error(`${plan.unit.name} has too many paths to number, even in pieces`);
+}
+
+function linkRestarts({ starts }: Graph, flows: UnitPlan['flow'][]): void {
+  if (starts.length === 1) return;
+  const indexes = new Map(starts.map((start, index) => [start, index]));
+  for (const { probes } of flows) {
+    for (const probe of probes) {
+      if (probe.kind === 'restart' && probe.edge) probe.edge.to!.condition = indexes.get(probe.start)!;
+    }
+  }
 }

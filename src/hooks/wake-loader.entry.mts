@@ -1,0 +1,2 @@
+// Requiring this makes Node start its ES module loader and read a module through it: see loaders.ts.
+import './wake-loader.mjs?again';
