@@ -1,11 +1,85 @@
+/** Runs in every process, so it only watches for runners; each adapter is a bundle that loads on sight. */
+import { AsyncResource } from 'node:async_hooks';
+import { bundlePath } from '../../common/files';
+import { afterRequire, editModule } from '../module-watch';
 import type { Recorder } from '../recorder-handle';
+import { asInfo, type RunnerName } from './test-details';
+
+interface Adapters {
+  'node-test': typeof import('./node-test-adapter.entry');
+  mocha: typeof import('./mocha-adapter.entry');
+  jest: typeof import('./jest-adapter.entry');
+  vitest: typeof import('./vitest-adapter.entry');
+}
+
+const RUNNER_SCRIPT =
+  /node_modules[\\/](?:\.bin[\\/]_?(mocha|jest|vitest)$|(mocha|jest|vitest)[\\/](?:bin[\\/]|vitest\.mjs))/;
+const MOCHA = /[\\/]mocha[\\/]lib[\\/]mocha\.c?js$/;
+const JEST =
+  /[\\/](?:jest-(runtime|runner)[\\/]build[\\/]index|jest-(circus)[\\/]build[\\/](?:runner|[\w-]+[\\/]jestAdapter))\.js$/;
+const VITEST_SERVER = /[\\/]vitest[\\/]dist[\\/]/;
+
+const INSIDE_NODE_TEST = 'PATH_SPECTRA_INSIDE_NODE_TEST';
+
+function adapter<Name extends keyof Adapters>(name: Name): Adapters[Name] {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  return require(bundlePath(`${name}-adapter.cjs`)) as Adapters[Name];
+}
 
 /** Called once in every process and worker thread. */
 export function attachRunners(recorder: Recorder): void {
-  void recorder;
+  const runner = runnerOfProcess();
+  if (runner && !recorder.owner) recorder.report(`sighting.${runner}`, asInfo({ type: 'sighting', runner }));
+  if (process.env.PATH_SPECTRA_ADAPTERS === 'explicit') return;
+
+  if (!recorder.owner) {
+    if (process.env.NODE_TEST_CONTEXT && !process.env[INSIDE_NODE_TEST])
+      adapter('node-test').attachNodeTest();
+    onFirstNodeTest((root) => adapter('node-test').attachNodeTest(root));
+    afterRequire(
+      (file) => MOCHA.test(file),
+      (module) => adapter('mocha').patchMocha(module),
+    );
+  }
+  // These two load code by themselves, so they need an adapter for the probes even when tests are no inputs.
+  afterRequire(
+    (file) => JEST.test(file),
+    (module) => {
+      const [, part, circus] = JEST.exec(module.filename)!;
+      adapter('jest').patchJest(part ?? circus, module.exports);
+    },
+  );
+  editModule(
+    (file) => VITEST_SERVER.test(file),
+    (source) =>
+      source.includes('async function createViteServer(') ? adapter('vitest').withPlugin(source) : source,
+  );
 }
 
 /** What the command's environment needs for the adapters to attach. */
 export function runnerEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  return env;
+  // When a test of node:test starts us, every process of the command looks like a test file.
+  return env.NODE_TEST_CONTEXT ? { ...env, [INSIDE_NODE_TEST]: '1' } : env;
+}
+
+function runnerOfProcess(): RunnerName | undefined {
+  if (process.execArgv.includes('--test')) return 'node:test';
+  const match = RUNNER_SCRIPT.exec(process.argv[1] ?? '');
+  return (match?.[1] ?? match?.[2]) as RunnerName | undefined;
+}
+
+/**
+ * Nothing tells us that node:test was imported, and an async hook would slow every promise of every program.
+ * But its tests are async resources, and their constructor assigns this field.
+ */
+function onFirstNodeTest(then: (root: object) => void): void {
+  const field = 'pendingSubtests';
+  Object.defineProperty(AsyncResource.prototype, field, {
+    configurable: true,
+    set(this: Record<string, unknown>, value: unknown) {
+      Reflect.deleteProperty(AsyncResource.prototype, field);
+      this[field] = value;
+      then(this);
+    },
+  });
 }

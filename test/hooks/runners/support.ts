@@ -55,5 +55,7 @@ export function userEnvironment(dir, extra = {}) {
     ([name]) => !/^(VITEST|NODE_ENV$|TEST$|CI$|npm_)/.test(name),
   );
   const PATH = [join(dir, 'node_modules/.bin'), process.env.PATH].join(delimiter);
-  return { ...Object.fromEntries(inherited), PATH, NO_COLOR: '1', ...extra };
+  // The runners are links, so what they look up from their own place is not in the project.
+  const NODE_PATH = join(dir, 'node_modules');
+  return { ...Object.fromEntries(inherited), PATH, NODE_PATH, NO_COLOR: '1', ...extra };
 }

@@ -1,0 +1,42 @@
+import type { EventEmitter } from 'node:events';
+import { MochaRun, type Suite } from './mocha-run';
+import { TestLog } from './test-log';
+
+interface Mocha {
+  suite: Suite;
+  options: { watch?: boolean };
+  run(...args: unknown[]): EventEmitter & { isParallelMode?(): boolean };
+  loadFiles(...args: unknown[]): void;
+  loadFilesAsync?(...args: unknown[]): Promise<void>;
+}
+
+/** Wraps the public methods that load and run tests. */
+export function patchMocha(module: NodeJS.Module): void {
+  const log = TestLog.current();
+  if (!log) return;
+  const prototype = (module.exports as { prototype?: Mocha }).prototype;
+  if (typeof prototype?.run !== 'function')
+    return log.trouble('mocha', 'it exports no class with a run method');
+  const { run, loadFiles, loadFilesAsync } = prototype;
+  const runOf = (mocha: Mocha): MochaRun => MochaRun.of(log, mocha.suite, mocha.options.watch);
+  prototype.loadFiles = function (...args) {
+    runOf(this);
+    return loadFiles.apply(this, args);
+  };
+  if (loadFilesAsync) {
+    prototype.loadFilesAsync = function (...args) {
+      const mochaRun = runOf(this);
+      const loaded = loadFilesAsync.apply(this, args);
+      return loaded.catch((error: unknown) => {
+        mochaRun.failLoading(error);
+        throw error;
+      });
+    };
+  }
+  prototype.run = function (...args) {
+    const runner = run.apply(this, args);
+    // In parallel mode this runner only repeats what its workers did.
+    if (!runner.isParallelMode?.()) runOf(this).follow(runner);
+    return runner;
+  };
+}
