@@ -1,11 +1,45 @@
+import { mkdirSync, readFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { bundlePath } from '../common/files';
+import { messageOf, UsageError } from '../common/usage-error';
 import type { Profile } from '../profile/profile';
+import { Store, type StoreOptions } from '../profile/store';
+import { reportData, type ReportDataOptions } from '../report/page/data';
+import { PAGE_SCRIPT, PAGE_STYLE, standaloneHtml } from '../report/page/html';
 
-export interface ReportDataOptions {
-  /** The sets to compare, A then B. Default: those of `compare`, if the profile has two. */
-  sets?: [string, string];
+export { reportData, type ReportDataOptions };
+
+export interface ReportOptions extends StoreOptions, ReportDataOptions {
+  /** Default: `report.html` in the store, which git ignores. */
+  out?: string;
 }
 
-/** What the page shows of a profile, as the bytes of a `show` message. */
-export function reportData(profile: Profile, options: ReportDataOptions = {}): Uint8Array {
-  return new TextEncoder().encode(JSON.stringify({ name: profile.name, sets: options.sets }));
+export interface ReportResult {
+  /** Absolute. */
+  file: string;
+  profile: string;
+  /** How many files' source the report holds. */
+  embeddedFiles: number;
+}
+
+/** Writes a stored profile's report as one HTML file, which works offline and embeds the profiled source. */
+export function report(options: ReportOptions = {}): ReportResult {
+  const store = new Store(options);
+  const profile = store.read(options.profile);
+  const html = reportHtml(profile, options);
+  const file =
+    options.out === undefined ? resolve(store.dir, 'report.html') : resolve(store.cwd, options.out);
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileAtomic.sync(file, html);
+  } catch (error) {
+    throw new UsageError(`the report can't be written: ${messageOf(error)}`, { file: options.out ?? file });
+  }
+  return { file, profile: profile.name, embeddedFiles: profile.files.length };
+}
+
+export function reportHtml(profile: Profile, options: ReportDataOptions = {}): string {
+  const [script, style] = [PAGE_SCRIPT, PAGE_STYLE].map((name) => readFileSync(bundlePath(name), 'utf8'));
+  return standaloneHtml(reportData(profile, options), script, style);
 }

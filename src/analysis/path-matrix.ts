@@ -1,0 +1,73 @@
+/** Which inputs ran which paths, for the paths that best tell two sets apart. */
+import { isFragment } from '../graph/fragments';
+import type { Input, Profile } from '../profile/profile';
+import { tallyPaths } from './path-tally';
+import { inputsOfSet } from './sets';
+
+const MOST_COLUMNS = 40;
+const MOST_ROWS = 50;
+
+export interface PathMatrix {
+  /** Path ids, from the most typical of the first group to the most typical of the second. */
+  columns: number[];
+  /** How many paths some inputs ran and others did not; the columns are the most telling of them. */
+  varying: number;
+  groups: MatrixGroup[];
+}
+
+export interface MatrixGroup {
+  set: string;
+  size: number;
+  /** By column: how many of its inputs ran the path. */
+  totals: number[];
+  /** The commonest first. They may account for fewer than `size` inputs. */
+  rows: MatrixRow[];
+}
+
+/** Inputs that ran just the same columns. */
+export interface MatrixRow {
+  /** The first one's name. */
+  name: string;
+  inputs: number;
+  columns: number[];
+}
+
+export function pathMatrix(profile: Profile, sets: [string, string]): PathMatrix {
+  const members = sets.map((set) => inputsOfSet(profile, set));
+  const runners = members.map((inputs) => tallyPaths(profile, inputs).inputs);
+  const shares = (id: number): number[] => runners.map((ran, group) => ran[id] / members[group].length);
+  const varying = profile.paths.flatMap(({ number }, id) => {
+    const [first, second] = shares(id);
+    const isConstant = first === second && Number.isInteger(first);
+    return isFragment(number) || isConstant ? [] : { id, lean: first - second };
+  });
+  const columns = varying
+    .sort((a, b) => Math.abs(b.lean) - Math.abs(a.lean) || b.lean - a.lean)
+    .slice(0, MOST_COLUMNS)
+    .sort((a, b) => b.lean - a.lean)
+    .map(({ id }) => id);
+  const groups = sets.map((set, group) => ({
+    set,
+    size: members[group].length,
+    totals: columns.map((id) => runners[group][id]),
+    rows: rowsOf(members[group], columns),
+  }));
+  return { columns, varying: varying.length, groups };
+}
+
+function rowsOf(inputs: Input[], pathIds: number[]): MatrixRow[] {
+  const columnOf = new Map(pathIds.map((id, column) => [id, column]));
+  const rows = new Map<string, MatrixRow>();
+  for (const { name, spectrum } of inputs) {
+    const columns: number[] = [];
+    spectrum.ids.forEach((id, index) => {
+      const column = columnOf.get(id);
+      if (column !== undefined && spectrum.counts[index] > 0) columns.push(column);
+    });
+    const key = columns.join();
+    const row = rows.get(key) ?? { name, inputs: 0, columns };
+    row.inputs++;
+    rows.set(key, row);
+  }
+  return [...rows.values()].sort((a, b) => b.inputs - a.inputs).slice(0, MOST_ROWS);
+}

@@ -1,0 +1,204 @@
+import { Flow, type FlowLink, type FlowNode, type FlowRoute } from '../../src/analysis/flow';
+import type { Span } from '../../src/common/lines';
+import { pathsOf } from '../../src/graph/paths';
+import { fill, h } from '../dom';
+import { link } from '../parts/controls';
+import { rove } from '../parts/keys';
+import { GLYPHS, sideMark } from '../parts/marks';
+import type { Code, Report } from '../report';
+import { excerpt } from './excerpt';
+import type { Focus, ShownPath } from './focus';
+import { drawGraph, type DrawnGraph } from './graph-drawing';
+import { layOut, type Layout } from './layout';
+import { centre } from './scroll';
+
+/** Layout time grows much faster than the graph, and so does the effort of reading it. */
+const USUAL_NODES = 50;
+const MOST_NODES = 250;
+const SMALLEST_READABLE = 0.8;
+const ZOOM_STEP = 1.25;
+
+/** The function's control-flow graph, with the focus's paths drawn on it. */
+export class GraphPane {
+  readonly element: HTMLElement;
+  private readonly body = h('div.graph');
+  private readonly footer = h('div.pane-foot');
+  private readonly code: Code;
+  private readonly nodes: FlowNode[];
+  private readonly links: FlowLink[];
+  private readonly routes: FlowRoute[];
+  /** Unknown for imported coverage. */
+  private readonly ran?: Set<FlowNode | FlowLink>;
+  private most = USUAL_NODES;
+  private scale = 1;
+  private layout?: Layout;
+  private drawn?: DrawnGraph;
+
+  constructor(
+    report: Report,
+    private readonly focus: Focus,
+    private readonly onChoose: (span: Span) => void,
+  ) {
+    const { unit, source } = (this.code = report.code(focus));
+    const flow = new Flow(unit, source);
+    const routeOf = (number: number): FlowRoute => flow.routeOf(pathsOf(unit).decode(number));
+    this.routes = focus.paths.map(({ number }) => routeOf(number));
+    this.nodes = [...new Set([...flow.nodes, ...this.routes.flatMap(({ nodes }) => nodes)])];
+    this.links = [...new Set([...flow.links, ...this.routes.flatMap(({ links }) => links)])];
+    const ids = report.pathIdsIn(focus);
+    if (ids.length === report.idsIn(focus).length) {
+      const routes = ids.map((id) => routeOf(report.pathAt(id).number));
+      this.ran = new Set(routes.flatMap(({ nodes, links }) => [...nodes, ...links]));
+    }
+
+    rove(this.body, '.node', (node) => node.dispatchEvent(new MouseEvent('click')));
+    const button = (text: string, label: string, scale: () => number): HTMLElement =>
+      h('button.plain', { 'aria-label': label, title: label, click: () => this.zoom(scale()) }, text);
+    const zoom = [
+      button('−', 'Zoom out', () => this.scale / ZOOM_STEP),
+      button('+', 'Zoom in', () => this.scale * ZOOM_STEP),
+      button('Fit', 'Fit the graph', () => this.fittingScale()),
+    ];
+    const bar = h('div.pane-bar', {}, h('h3', {}, 'Control flow'), h('span.zoom', {}, zoom));
+    this.element = h('div.pane', {}, bar, this.body, this.footer);
+  }
+
+  draw(around?: FlowNode): void {
+    const { flag, paths } = this.focus;
+    const flagged = flag && this.nodeAt(flag.span, flag.span.start, this.routes[0]?.nodes);
+    const anchor = around ?? flagged ?? this.routes[0]?.nodes[0] ?? this.nodes[0];
+    const onRoutes = new Set(this.routes.flatMap(({ links }) => links));
+    const kept =
+      this.nodes.length > this.most ? excerpt(this.links, onRoutes, anchor, this.most) : new Set(this.nodes);
+    const passed = this.routes.map(({ nodes, links }) => new Set([...nodes, ...links]));
+    const takers = (item: FlowNode | FlowLink): ShownPath[] =>
+      paths.filter((_, index) => passed[index].has(item));
+
+    this.layout = layOut({
+      code: this.code,
+      nodes: this.nodes.filter((node) => kept.has(node)),
+      links: this.links.filter(({ from, to }) => kept.has(from) && kept.has(to)),
+      straight: new Set(this.routes[0]?.links),
+      prefix: (each) =>
+        paths.length > 1 && takers(each).length === 1 ? `${GLYPHS[takers(each)[0].tone]} ` : '',
+      flag: flagged && { node: flagged, text: flag.text },
+      characterWidth: characterWidth(this.body),
+    });
+    this.drawn = drawGraph(this.layout, {
+      paths,
+      takers,
+      anchor,
+      neverRan: (item) => this.ran !== undefined && !this.ran.has(item),
+      lineOf: (node) => this.code.lines.lineAt(this.spanOf(node).start),
+      choose: (node) => {
+        this.select(node);
+        this.onChoose(this.spanOf(node));
+      },
+    });
+    fill(this.body, this.drawn.svg);
+    this.drawFooter(kept.size, anchor);
+    this.zoom(Math.max(this.fittingScale(), SMALLEST_READABLE));
+    centre(this.body, this.drawn.nodes.get(anchor), 'always');
+  }
+
+  /** Marks the node for a line of source; for the part of it at `offset`, if there are several. */
+  mark(line: Span, offset?: number): void {
+    const node = this.nodeAt(line, offset);
+    if (node && !this.drawn!.nodes.has(node)) this.draw(node);
+    this.select(node);
+    centre(this.body, node && this.drawn!.nodes.get(node), 'if hidden');
+  }
+
+  private select(node: FlowNode | undefined): void {
+    for (const [each, element] of this.drawn!.nodes) element.ariaCurrent = String(each === node);
+  }
+
+  private nodeAt(span: Span, offset = -1, preferred: FlowNode[] = []): FlowNode | undefined {
+    const matches = this.nodes.flatMap((node) =>
+      node.spans
+        .filter(({ start, end }) => start < span.end && end > span.start)
+        .map(({ start, end }) => ({
+          node,
+          isExact: Number(start === span.start && end === span.end),
+          holds: Number(start <= offset && offset <= end),
+          isPreferred: Number(preferred.includes(node)),
+          isDecision: Number(node.kind === 'decision'),
+          size: end - start,
+        })),
+    );
+    matches.sort(
+      (a, b) =>
+        b.isExact - a.isExact ||
+        b.holds - a.holds ||
+        b.isPreferred - a.isPreferred ||
+        b.isDecision - a.isDecision ||
+        a.size - b.size,
+    );
+    return matches[0]?.node;
+  }
+
+  /** Nodes without source of their own stand for a place nearby. */
+  private spanOf(node: FlowNode): Span {
+    const { spans, start, kind } = node;
+    const { nameSpan, end } = this.code.unit;
+    if (spans.length > 0) return { start: spans[0].start, end: Math.max(...spans.map(({ end }) => end)) };
+    if (start) return start.kind === 'entry' ? nameSpan : { start: start.at, end: start.at };
+    if (node.ending === 'interrupted') return this.spanOf(this.links.find(({ to }) => to === node)!.from);
+    const next = kind === 'try' && this.links.find(({ from }) => from === node);
+    return next ? this.spanOf(next.to) : { start: Math.max(end - 1, 0), end };
+  }
+
+  private drawFooter(shown: number, anchor: FlowNode): void {
+    const showMore = (): void => {
+      this.most = MOST_NODES;
+      this.draw(anchor);
+    };
+    const legend = this.focus.paths.map((path, index) =>
+      h(
+        'span.legend',
+        { title: path.label },
+        sideMark(path),
+        h(`span.stroke.rank-${index}.${path.tone}`),
+        h('span', {}, path.label),
+      ),
+    );
+    const hasUntaken = this.ran && this.layout!.arrows.some((arrow) => !this.ran!.has(arrow.link));
+    fill(
+      this.footer,
+      legend,
+      hasUntaken && h('span.legend.hint', {}, h('span.stroke.untaken'), 'never taken'),
+      shown < this.nodes.length &&
+        h(
+          'span.hint',
+          {},
+          `The nearest ${shown} of ${this.nodes.length} steps. `,
+          this.most < MOST_NODES && link('Show more', showMore),
+        ),
+    );
+  }
+
+  private fittingScale(): number {
+    const { width, height } = this.layout!;
+    return Math.min(this.body.clientWidth / width, this.body.clientHeight / height, 1);
+  }
+
+  /** Keeps the middle of the pane where it is. */
+  private zoom(scale: number): void {
+    const { body, layout, drawn } = this;
+    const factor = scale / this.scale;
+    const left = (body.scrollLeft + body.clientWidth / 2) * factor - body.clientWidth / 2;
+    const top = (body.scrollTop + body.clientHeight / 2) * factor - body.clientHeight / 2;
+    this.scale = scale;
+    drawn!.svg.style.width = `${Math.floor(layout!.width * scale)}px`;
+    drawn!.svg.style.height = `${Math.floor(layout!.height * scale)}px`;
+    body.scrollTo(left, top);
+  }
+}
+
+/** Labels are set in the editor's monospace font, whichever that is. */
+function characterWidth(element: HTMLElement): number {
+  const context = document.createElement('canvas').getContext('2d')!;
+  const { fontSize, fontFamily } = getComputedStyle(element);
+  context.font = `${fontSize} ${fontFamily}`;
+  return context.measureText('0').width;
+}
