@@ -1,0 +1,79 @@
+/** Turns the text of a CSV file, as a spreadsheet or a person saved it, into rows of cells. */
+import { CsvError, parse } from 'csv-parse/sync';
+import { UsageError } from '../../common/usage-error';
+
+export interface Row {
+  line: number;
+  cells: string[];
+}
+
+const SEPARATORS = ['\t', ';', ',', '|'];
+const SAMPLE_ROWS = 50;
+
+function split(text: string, delimiter: string, to?: number): Row[] {
+  const rows: Row[] = [];
+  let line = 1;
+  parse(text, {
+    delimiter,
+    record_delimiter: '\n',
+    relax_column_count: true,
+    relax_quotes: true,
+    trim: true,
+    on_record: (cells: string[], { lines }) => {
+      if (cells.some((cell) => cell !== '')) rows.push({ line, cells });
+      line = lines + 1;
+      return to === undefined ? null : cells;
+    },
+    ...(to !== undefined && { to }),
+  });
+  return rows;
+}
+
+/** The separator that cuts the most rows to one width. Of equals, the one that is rarest inside cells. */
+function separatorOf(text: string): string {
+  let best = { separator: ',', rows: 0 };
+  for (const separator of SEPARATORS) {
+    let sample: Row[];
+    try {
+      sample = split(text, separator, SAMPLE_ROWS);
+    } catch {
+      continue;
+    }
+    const rows = sample.filter(({ cells }) => cells.length > 1).length;
+    // A semicolon or bar in a few rows is part of their text.
+    if (rows > best.rows && rows * 2 >= sample.length) best = { separator, rows };
+  }
+  return best.separator;
+}
+
+export function csvRows(given: string, file: string, chosen?: string): { rows: Row[]; separator: string } {
+  const unix = given.replace(/\r\n?/g, '\n');
+  // Excel's own way to name the separator.
+  const [hint = '', hinted] = /^"?sep=(.)"?$/im.exec(unix.slice(0, unix.indexOf('\n'))) ?? [];
+  const text = unix.slice(hint.length);
+  const separator = chosen ?? hinted ?? separatorOf(text);
+  let rows: Row[];
+  try {
+    rows = split(text, separator);
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    // Not the parser's own message, which quotes the cell.
+    const isOpen = error.code === 'CSV_QUOTE_NOT_CLOSED';
+    const cause = isOpen ? 'a quote is opened and never closed' : 'text follows a closing quote';
+    const opened = text.slice(0, text.lastIndexOf('"')).split('\n').length;
+    const line = isOpen ? opened : Number(error.lines);
+    throw new UsageError(`${cause}. Inside a quoted cell, write a quote as "".`, { file, line });
+  }
+  return { rows: withoutEmptyMargins(rows), separator };
+}
+
+/** A spreadsheet saves the empty columns beside a table too. */
+function withoutEmptyMargins(rows: Row[]): Row[] {
+  let first = Infinity;
+  let last = 0;
+  for (const { cells } of rows) {
+    first = Math.min(first, cells.findIndex(Boolean));
+    last = Math.max(last, cells.findLastIndex(Boolean));
+  }
+  return rows.map(({ line, cells }) => ({ line, cells: cells.slice(first, last + 1) }));
+}

@@ -1,0 +1,107 @@
+import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { closeSync, openSync, unlinkSync, writeSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Failure } from '../worker/protocol';
+
+export interface ChildOptions {
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  stdin?: string;
+  /** From stdout on. */
+  stdio: ('pipe' | 'ignore' | number)[];
+  signal?: AbortSignal;
+}
+
+export type Ending =
+  { code: number | null; signal: NodeJS.Signals | null } | { error: NodeJS.ErrnoException };
+
+/** How long the pipes may stay open after the exit, held by a process that has left the group. */
+const DRAIN_MILLISECONDS = 1000;
+const IS_WINDOWS = process.platform === 'win32';
+
+const running = new Set<Child>();
+const killAll = (): void => running.forEach((child) => child.kill());
+
+/** A process in a group of its own, so that whatever it starts ends with it. */
+export class Child {
+  readonly process: ChildProcess;
+  /** Settles once the group is gone and its output has been read. */
+  readonly ended: Promise<Ending>;
+
+  constructor([program, ...args]: string[], { cwd, env, stdin, stdio, signal }: ChildOptions) {
+    signal?.throwIfAborted();
+    const input = stdin === undefined ? 'ignore' : namelessFile(stdin);
+    try {
+      this.process = spawn(program, args, {
+        cwd,
+        env,
+        stdio: [input, ...stdio],
+        detached: !IS_WINDOWS,
+        windowsHide: true,
+      });
+    } finally {
+      if (input !== 'ignore') closeSync(input);
+    }
+    const abort = (): void => this.kill();
+    signal?.addEventListener('abort', abort);
+    if (running.add(this).size === 1) process.on('exit', killAll);
+    this.ended = new Promise<Ending>((resolve) => {
+      let drain: NodeJS.Timeout | undefined;
+      this.process.on('error', (error) => resolve({ error }));
+      this.process.on('exit', () => {
+        this.kill();
+        drain = setTimeout(
+          () => this.process.stdio.forEach((stream) => stream?.destroy()),
+          DRAIN_MILLISECONDS,
+        );
+      });
+      this.process.on('close', (code, signal) => {
+        clearTimeout(drain);
+        resolve({ code, signal });
+      });
+    }).finally(() => {
+      signal?.removeEventListener('abort', abort);
+      running.delete(this);
+      if (running.size === 0) process.off('exit', killAll);
+    });
+  }
+
+  kill(signal: NodeJS.Signals = 'SIGKILL'): void {
+    const { pid, exitCode } = this.process;
+    if (pid === undefined || !running.has(this)) return;
+    try {
+      if (!IS_WINDOWS) process.kill(-pid, signal);
+      else if (exitCode === null) spawnSync('taskkill', ['/pid', `${pid}`, '/t', '/f']);
+    } catch {
+      // The group has ended by itself.
+    }
+  }
+
+  /** Waits for the end, and forces it after a while. */
+  async endWithin(milliseconds: number): Promise<Ending> {
+    const timer = setTimeout(() => this.kill(), milliseconds);
+    return this.ended.finally(() => clearTimeout(timer));
+  }
+}
+
+/** Node's pipes are sockets, on which a program can't open /dev/stdin. Unlinked first, the text is never on disk by name. */
+export function namelessFile(text: string): number {
+  const path = join(tmpdir(), `path-spectra-${randomUUID()}`);
+  const descriptor = openSync(path, 'wx+', 0o600);
+  unlinkSync(path);
+  writeSync(descriptor, text, 0);
+  return descriptor;
+}
+
+/** Undefined for status 0. */
+export function failureOfEnding(ending: Ending, detail?: string): Failure | undefined {
+  if ('error' in ending) return { summary: `could not be started (${ending.error.code})` };
+  if (ending.signal) return { summary: `was ended by ${ending.signal}`, detail };
+  return ending.code === 0 ? undefined : { summary: `exited with status ${ending.code}`, detail };
+}
+
+export const timedOut = (milliseconds: number): Failure => ({
+  summary: `timed out after ${milliseconds} ms`,
+});

@@ -1,0 +1,83 @@
+/** What `profile` and `soak` do alike before the first input and after the last. */
+import { copyFileSync, existsSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { UsageError } from '../../common/usage-error';
+import { Session } from '../../hooks/session';
+import { Store, type StoreOptions } from '../../profile/store';
+import type { Plan } from '../file/plan';
+import { isInputsModule, readPlan } from '../file/read-plan';
+import type { RunContext } from './runner';
+
+export interface OpenOptions extends StoreOptions {
+  /** The inputs file. */
+  file: string;
+  /** A copy of the working directory, such as a checkout of another revision, whose code is run instead. */
+  root?: string;
+  /** Passes the target's stdout and stderr on to our stderr. */
+  showOutput?: boolean;
+  signal?: AbortSignal;
+}
+
+export async function withRun<T>(
+  options: OpenOptions,
+  work: (context: RunContext) => Promise<T>,
+): Promise<T> {
+  const { showOutput, signal } = options;
+  const home = new Store(options);
+  const cwd = realpathSync(home.cwd);
+  const root = realpathSync(resolve(cwd, options.root ?? '.'));
+  const store = new Store({ cwd: root, store: home.dir });
+  const given = resolve(cwd, options.file);
+  // Node names modules by their real paths.
+  const file = existsSync(given) ? join(realpathSync(dirname(given)), basename(given)) : given;
+  const cacheDir = existsSync(file) ? store.folder('compiled') : undefined;
+  const module =
+    root !== cwd && isInputsModule(file) && existsSync(file) ? copyInto(root, cwd, file) : undefined;
+  let session: Session | undefined;
+  try {
+    const plan = await readPlan({ cwd, root, file, module, cacheDir, signal });
+    session = new Session({ store, base: plan.dir, include: includesOf(plan, root), exclude: plan.exclude });
+    const targetFile = plan.target.kind === 'function' && plan.target.exported?.file;
+    if (
+      plan.include.length > 0 &&
+      session.files.length === 0 &&
+      !(targetFile && session.includes(targetFile))
+    ) {
+      const globs = plan.include.map((glob) => `"${glob}"`).join(' or ');
+      const hint = plan.exclude.length > 0 ? ' and is not excluded' : '';
+      throw new UsageError(
+        `the include matches nothing: no JavaScript or TypeScript file fits ${globs}${hint}. Globs are relative to this file.`,
+        plan.placeOf('include'),
+      );
+    }
+    for (const note of plan.notes) session.builder.notes.add(note);
+    // Here, so that instrumenting counts against no input's time limit.
+    session.prepare();
+    return await work({ plan, store, session, cacheDir, showOutput, signal });
+  } finally {
+    session?.dispose();
+    if (module) rmSync(module, { force: true });
+  }
+}
+
+/** An inputs module imports the code beside it, so today's inputs must lie beside the other code. */
+function copyInto(root: string, cwd: string, file: string): string {
+  const dir = dirname(join(root, relative(cwd, file)));
+  const copy = join(dir, `.${process.pid}.${basename(file)}`);
+  mkdirSync(dir, { recursive: true });
+  copyFileSync(file, copy);
+  return copy;
+}
+
+/** For an inputs file outside the working directory, "the project" is its own package. */
+function includesOf({ include, dir }: Plan, root: string): string[] {
+  const fromRoot = relative(root, dir);
+  if (include.length > 0 || !(/^\.\.([\\/]|$)/.test(fromRoot) || isAbsolute(fromRoot))) return include;
+  for (let folder = dir; folder !== dirname(folder); folder = dirname(folder)) {
+    if (existsSync(join(folder, 'package.json'))) return [folder];
+  }
+  return [dir];
+}
+
+export const NOTHING_RECORDED =
+  'Nothing was recorded: no input loaded a profiled file. To profile a test or a package in node_modules, name it in "include".';
