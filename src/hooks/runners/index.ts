@@ -17,7 +17,7 @@ const RUNNER_SCRIPT =
 const MOCHA = /[\\/]mocha[\\/]lib[\\/]mocha\.c?js$/;
 const JEST =
   /[\\/](?:jest-(runtime|runner)[\\/]build[\\/]index|jest-(circus)[\\/]build[\\/](?:runner|[\w-]+[\\/]jestAdapter))\.js$/;
-const VITEST_SERVER = /[\\/]vitest[\\/]dist[\\/]/;
+const VITEST = /[\\/]vitest[\\/]dist[\\/](?:chunks|vendor)[\\/]/;
 
 const INSIDE_NODE_TEST = 'PATH_SPECTRA_INSIDE_NODE_TEST';
 
@@ -46,13 +46,13 @@ export function attachRunners(recorder: Recorder): void {
     (file) => JEST.test(file),
     (module) => {
       const [, part, circus] = JEST.exec(module.filename)!;
-      adapter('jest').patchJest(part ?? circus, module.exports);
+      adapter('jest').patchJest(part ?? circus, module);
     },
   );
   editModule(
-    (file) => VITEST_SERVER.test(file),
-    (source) =>
-      source.includes('async function createViteServer(') ? adapter('vitest').withPlugin(source) : source,
+    (file) => VITEST.test(file),
+    (source, file) =>
+      source.includes(" from 'vite';") ? adapter('vitest').withPlugin(source, file) : source,
   );
 }
 

@@ -31,12 +31,15 @@ interface FileRunner {
 }
 
 /** `part` is the package's name without `jest-`. */
-export function patchJest(part: string, exports: { default?: unknown }): void {
-  const original = exports.default;
+export function patchJest(part: string, module: NodeJS.Module): void {
+  // Before Jest 28, some of these assign to `module.exports`.
+  const [holder, key] =
+    typeof module.exports === 'function' ? [module, 'exports'] : [module.exports, 'default'];
+  const original: unknown = holder[key];
   if (typeof original !== 'function')
     return TestLog.current()?.trouble('jest', `jest-${part} has no default export`);
-  if (part === 'circus') exports.default = followed(original as TestRunner);
-  else if (part === 'runtime') exports.default = withProbes(original as Runtime);
+  if (part === 'circus') holder[key] = followed(original as TestRunner);
+  else if (part === 'runtime') holder[key] = withProbes(original as Runtime);
   else chooseFiles(original.prototype as FileRunner);
 }
 

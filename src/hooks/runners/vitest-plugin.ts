@@ -1,15 +1,21 @@
 /** The part of the Vitest adapter that runs beside Vite: it adds the probes, and names our runner. */
-import { normalize } from 'node:path';
+import { normalize, resolve } from 'node:path';
 import { bundlePath } from '../../common/files';
 import { currentRecorder } from '../recorder-handle';
 import { probedSource } from './probed-source';
 import { TestLog } from './test-log';
 
 const NAME = 'path-spectra';
-const RUNNER_ID = '/@path-spectra/vitest-runner';
+const RUNNER_ID = '/@path-spectra/vitest-runner/';
 const NODE_POOLS = ['forks', 'threads', 'vmForks', 'vmThreads'];
 /** Such an import gives the file's text or address, and does not run it. */
 const AS_DATA = /[?&](?:raw|url|inline|worker|sharedworker)\b/;
+const WITHOUT_CONFIGURE_HOOK = /^(?:[0-2]|3\.0)\./;
+const WITHOUT_RUNNER_EXPORT = /^(?:[0-3]|4\.0)\./;
+
+const BUNDLE = JSON.stringify(bundlePath('vitest-adapter.cjs'));
+/** Code that yields the adapter's exports, whoever evaluates it. */
+export const ADAPTER_EXPRESSION = `process.getBuiltinModule('node:module').createRequire(${BUNDLE})(${BUNDLE})`;
 
 interface Specification {
   moduleId: string;
@@ -19,16 +25,15 @@ type Sequencer = new (...args: unknown[]) => { sort(files: Specification[]): Pro
 type DefineCacheKey = (key: (module: { id: string; sourceCode: string }) => string | undefined) => void;
 
 interface Config {
-  mode: string;
-  pool: string;
+  mode?: string;
+  pool?: string;
   runner?: string;
   browser?: { enabled?: boolean };
   experimental?: { viteModuleRunner?: boolean };
-  sequence: { sequencer: Sequencer };
 }
 
 interface Context {
-  vitest: { version: string; config: Config };
+  vitest: { version: string; config: { sequence: { sequencer: Sequencer } } };
   project: { config: Config };
   defineCacheKeyGenerator?: DefineCacheKey;
   experimental_defineCacheKeyGenerator?: DefineCacheKey;
@@ -39,40 +44,49 @@ export interface Plugin {
   [hook: string]: unknown;
 }
 
-export function pathSpectra(): Plugin {
+/** Vitest tells a plugin its `version` from 3.1 on. */
+export function pathSpectra(version = ''): Plugin {
   const recorder = currentRecorder();
   if (!recorder) return { name: NAME };
   let active = false;
-  let version = '';
   const probed = (id: string, source: string): string =>
     active && !AS_DATA.test(id) && !id.startsWith('\0')
       ? probedSource(normalize(id.split('?')[0]), source)
       : source;
+  const ownModule = (id: string): string | undefined =>
+    id.includes(RUNNER_ID) ? runnerModule(id, version) : undefined;
+
+  const configure = (config: Config): void => {
+    if (config.browser?.enabled || !NODE_POOLS.includes(config.pool ?? 'forks')) {
+      return recorder.note('Vitest ran some tests outside Node, and those were not recorded.');
+    }
+    if (config.experimental?.viteModuleRunner === false) {
+      return TestLog.current()?.trouble('vitest', 'its option viteModuleRunner is off');
+    }
+    active = true;
+    if (config.mode === 'benchmark' || config.runner?.includes(RUNNER_ID)) return;
+    config.runner = `${RUNNER_ID}_${Buffer.from(config.runner ?? '').toString('hex')}.js`;
+  };
 
   return {
     // Vitest's cache keys hold the plugins' names, so this must differ from the idle plugin's.
     name: `${NAME}:recording`,
     enforce: 'pre',
-    configureVitest(context: Context): void {
-      const { config } = context.project;
-      if (config.browser?.enabled || !NODE_POOLS.includes(config.pool)) {
-        return recorder.note('Vitest ran some tests outside Node, and those were not recorded.');
-      }
-      version = context.vitest.version;
-      const ownLoader = config.experimental?.viteModuleRunner !== false;
-      if (!ownLoader) return TestLog.current()?.trouble('vitest', 'its option viteModuleRunner is off');
-      active = true;
-      if (config.runner?.startsWith(RUNNER_ID)) return;
-      if (config.mode !== 'benchmark')
-        config.runner = `${RUNNER_ID}/${Buffer.from(config.runner ?? '').toString('hex')}.js`;
-      const defineKey = context.defineCacheKeyGenerator ?? context.experimental_defineCacheKeyGenerator;
-      defineKey?.(({ id, sourceCode }) =>
-        id.startsWith(RUNNER_ID) ? runnerModule(id, version) : probed(id, sourceCode),
-      );
-      chooseFiles(context.vitest.config);
+    config(vite: { root?: string; test?: Config }): void {
+      if (!WITHOUT_CONFIGURE_HOOK.test(version)) return;
+      const config = (vite.test ??= {});
+      if (config.runner?.startsWith('.')) config.runner = resolve(vite.root ?? '', config.runner);
+      configure(config);
     },
-    resolveId: (id: string) => (id.startsWith(RUNNER_ID) ? id : undefined),
-    load: (id: string) => (id.startsWith(RUNNER_ID) ? runnerModule(id, version) : undefined),
+    configureVitest(context: Context): void {
+      version = context.vitest.version;
+      configure(context.project.config);
+      const defineKey = context.defineCacheKeyGenerator ?? context.experimental_defineCacheKeyGenerator;
+      defineKey?.(({ id, sourceCode }) => ownModule(id) ?? probed(id, sourceCode));
+      chooseFiles(context.vitest.config.sequence);
+    },
+    resolveId: (id: string) => (id.includes(RUNNER_ID) ? id : undefined),
+    load: ownModule,
     transform: {
       order: 'pre',
       handler(source: string, id: string) {
@@ -86,18 +100,16 @@ export function pathSpectra(): Plugin {
 
 /** A module whose default export extends the project's own runner, which `id` spells out, or else Vitest's. */
 function runnerModule(id: string, version: string): string {
-  const theirs = Buffer.from(id.slice(RUNNER_ID.length + 1, -'.js'.length), 'hex').toString();
-  const standard = /^(?:3|4\.0)\./.test(version)
+  const theirs = Buffer.from(id.slice(id.lastIndexOf('_') + 1, -'.js'.length), 'hex').toString();
+  const standard = WITHOUT_RUNNER_EXPORT.test(version)
     ? "{ VitestTestRunner as Base } from 'vitest/runners'"
     : "{ TestRunner as Base } from 'vitest'";
-  const bundle = JSON.stringify(bundlePath('vitest-adapter.cjs'));
   return `import ${theirs ? `Base from ${JSON.stringify(theirs)}` : standard};
-const load = process.getBuiltinModule('node:module').createRequire(${bundle});
-export default load(${bundle}).recordingRunner(Base, globalThis);
+export default ${ADAPTER_EXPRESSION}.recordingRunner(Base, globalThis);
 `;
 }
 
-function chooseFiles({ sequence }: Config): void {
+function chooseFiles(sequence: { sequencer: Sequencer }): void {
   const log = TestLog.current();
   if (!log?.selection) return;
   sequence.sequencer = class extends sequence.sequencer {

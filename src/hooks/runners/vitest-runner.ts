@@ -72,7 +72,7 @@ export function recordingRunner(Base: RunnerClass, global: object): RunnerClass 
 }
 
 const titlesOf = (task?: Task): string[] =>
-  task && !task.filepath ? [...titlesOf(task.suite), task.name] : [];
+  task?.name && !task.filepath ? [...titlesOf(task.suite), task.name] : [];
 const runs = ({ mode }: Task): boolean => mode === 'run' || mode === 'queued';
 const errorOf = ({ result }: Task): unknown => result?.errors?.at(-1);
 
