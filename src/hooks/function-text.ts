@@ -54,7 +54,7 @@ function withoutInsertions(text: string, offset: number, insertions: number[]): 
   let copied = 0;
   for (let index = 0; index < insertions.length; index += 2) {
     const start = insertions[index] - offset;
-    if (start <= 0 || start >= text.length) continue;
+    if (start < 0 || start >= text.length) continue;
     result += slice(text, copied, start);
     copied = start + insertions[index + 1];
   }

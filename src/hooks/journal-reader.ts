@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, openSync, readdirSync, readSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readdirSync, readSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { lastAtMost } from '../common/search';
 import { addCount, type PathCounts, type ProfileBuilder } from '../profile/builder';
@@ -23,7 +23,8 @@ interface JournalState {
   /** By key; -1 if its file is unknown. */
   pathIds: Map<number, number>;
   /** Who was charged last, in a thread that has begun and not ended. */
-  inFlight: string | undefined;
+  inFlight?: string;
+  hasEnded?: true;
 }
 
 /** Reads a session's journals, going on from where it stopped. */
@@ -43,17 +44,17 @@ export class JournalReader {
     return new Set([...this.journals.values()].flatMap(({ inFlight }) => inFlight ?? []));
   }
 
-  read(into: Recorded): void {
+  /** With `discard`, a long journal is emptied once read; no thread may be writing then. */
+  read(into: Recorded, discard = false): void {
     const names = readdirSync(this.dir).filter((name) => name.endsWith(JOURNAL_EXTENSION));
     for (const name of names.sort()) {
       let state = this.journals.get(name);
-      if (!state)
-        this.journals.set(
-          name,
-          (state = { position: 0, files: [], pathIds: new Map(), inFlight: undefined }),
-        );
+      if (!state) this.journals.set(name, (state = { position: 0, files: [], pathIds: new Map() }));
       for (const line of newLines(join(this.dir, name), state))
         this.apply(JSON.parse(line) as JournalRecord, state, into);
+      if (discard && state.position > CHUNK / 4 && statSync(join(this.dir, name)).size === state.position) {
+        truncateSync(join(this.dir, name), (state.position = 0));
+      }
     }
   }
 
@@ -64,6 +65,7 @@ export class JournalReader {
         return;
       case 'end':
         state.inFlight = undefined;
+        state.hasEnded = true;
         return;
       case 'file':
         this.sawProbes = true;
@@ -74,7 +76,7 @@ export class JournalReader {
         state.pathIds.set(record.key, this.catalog.pathIdInTable(record.id, record.table, record.path));
         return;
       case 'counts': {
-        if (state.inFlight !== undefined) state.inFlight = record.next;
+        if (!state.hasEnded) state.inFlight = record.next;
         const { owner } = record;
         if (record.reads) reads.set(owner, new Set([...(reads.get(owner) ?? []), ...record.reads]));
         if (record.counts.length === 0) return;

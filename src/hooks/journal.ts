@@ -8,8 +8,8 @@ export type JournalRecord =
   /** The file's slots have the keys from `key` on. `model` is given if it is not in the cache. */
   | { type: 'file'; id: string; key: number; model?: string }
   | { type: 'table'; id: string; key: number; table: number; path: number }
-  /** `counts` is key, count, key, count... `next` is who is charged from now on. */
-  | { type: 'counts'; owner: string; next: string; counts: number[]; reads?: string[] }
+  /** `counts` is key, count, key, count... `next` is who is in flight from now on, if anyone. */
+  | { type: 'counts'; owner: string; next: string | undefined; counts: number[]; reads?: string[] }
   | { type: 'report'; owner: string; info: InputInfo }
   | { type: 'note'; text: string }
   | { type: 'unreadable'; file: string; problem: string }

@@ -8,6 +8,7 @@ import Module from 'node:module';
 import { fileURLToPath } from 'node:url';
 import threads from 'node:worker_threads';
 import { loadBundle } from '../common/load-bundle';
+import { withoutByteOrderMark } from '../instrument/cache';
 import { apply, defineProperty, push, startsWith } from '../runtime/primordials';
 import { callSites } from './call-sites';
 import { disguise } from './disguise';
@@ -140,7 +141,7 @@ function transformWhenLoaded(module: LoadingModule): void {
     fs.readFileSync(file, 'utf8');
     return prototype._compile.call(
       module,
-      source === onDisk ? transformed(file, source) : source,
+      withoutByteOrderMark(source) === withoutByteOrderMark(onDisk) ? transformed(file, source) : source,
       file,
       ...rest,
     );

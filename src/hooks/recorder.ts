@@ -157,6 +157,8 @@ export class ThreadRecorder implements Recorder {
   }
 
   private flush(next = this.owner, thorough = false): void {
+    // Runners kill their workers when they are done, and a claimed thread that goes back to no owner is done.
+    const isDone = this.isClaimed && next === '';
     this.fetchWorkerCounts?.();
     const counts = this.runtime.take(thorough);
     const reads = this.reads && keys(this.reads);
@@ -165,7 +167,7 @@ export class ThreadRecorder implements Recorder {
       this.record({
         type: 'counts',
         owner: this.owner,
-        next,
+        next: isDone ? undefined : next,
         counts,
         reads: reads?.length ? reads : undefined,
       });

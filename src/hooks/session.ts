@@ -105,10 +105,10 @@ export class Session {
     this.journal.write();
   }
 
-  /** What the children have written since the last `drain`. It is left out of `collect`. */
+  /** What the children have written since the last `drain`. It is left out of `collect`. They must be idle. */
   drain(): Recorded {
     const recorded = newRecorded();
-    this.reader.read(recorded);
+    this.reader.read(recorded, true);
     return recorded;
   }
 

@@ -5,6 +5,9 @@ import { arm, type SourceFlow, type Walk } from './walk';
 
 export const PRESENCE = ['not nullish', 'nullish'];
 
+const MOCKERS = new Set(['jest', 'vi', 'vitest']);
+const HOISTED = /\.\s*(?:mock|unstable_mockModule|hoisted)$/;
+
 type Link = Ast.MemberExpression | Ast.CallExpression;
 
 /** Walks an optional chain to its end. Returns the flows that stopped short of it. */
@@ -56,10 +59,22 @@ export function walkLinks(
   for (let index = links.length - 1; index >= 0; index--) {
     const link = links[index];
     if (link.optional) onOptional!(link, baseOf(link));
-    if (link.type === 'CallExpression') for (const argument of link.arguments) walk.expression(argument);
+    if (link.type === 'CallExpression') walkArguments(walk, link, first);
     else if (link.computed) walk.expression(link.property);
     walk.flows.mayThrow();
   }
+}
+
+/** Jest and Vitest move calls such as `jest.mock(name, factory)` above all else in the file, our first line too. */
+function walkArguments(walk: Walk, call: Ast.CallExpression, root: Ast.Node): void {
+  const { earlyInside } = walk;
+  const isHoisted =
+    root.type === 'Identifier' &&
+    MOCKERS.has(root.name) &&
+    HOISTED.test(walk.file.source.slice(root.end, call.callee.end));
+  if (isHoisted) walk.earlyInside = 'called';
+  for (const argument of call.arguments) walk.expression(argument);
+  walk.earlyInside = earlyInside;
 }
 
 function baseOf(link: Link): Ast.Node {

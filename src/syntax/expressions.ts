@@ -146,11 +146,10 @@ function walkSuspension(walk: Walk, node: Ast.AwaitExpression | Ast.YieldExpress
   const { flows, plan } = walk;
   const { argument } = node;
   if (argument) walk.expression(argument);
-  if (flows !== plan.flow) {
-    // In a loop's or a catch's pattern, the unit's register is out of reach.
-    plan.fitsInTry = false;
-    return flows.mayThrow();
-  }
+  // In a loop's or a catch's pattern, the unit's register is out of reach.
+  if (flows !== plan.flow) plan.fitsInTry = false;
+  // Outside a try, the path so far is counted at all times.
+  if (!plan.fitsInTry) return flows.mayThrow();
   plan.suspends = true;
   flows.offerLastResort(argument ? walk.site('after', argument) : walk.site('operand', emptyAt(node.end)));
   flows.suspend();

@@ -1,0 +1,143 @@
+// Checks that every test of test262's test/language that passes plain also passes with probes.
+// Usage: node bench/test262.mjs DIR [FILTER], where DIR is a checkout of tc39/test262.
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join, relative, resolve } from 'node:path';
+import { setImmediate as settle } from 'node:timers/promises';
+import vm from 'node:vm';
+import { buildSync } from 'esbuild';
+import { globSync } from 'tinyglobby';
+import { ROOT } from './support.mjs';
+
+const [suite, filter = ''] = process.argv.slice(2);
+if (!suite || !vm.SourceTextModule) {
+  console.error('Usage: node --experimental-vm-modules bench/test262.mjs DIR [FILTER]');
+  process.exit(2);
+}
+
+const enginePath = join(ROOT, '.cache/engine.cjs');
+const contents = `export * from './src/instrument/instrument'; export * from './src/runtime/runtime';`;
+buildSync({
+  stdin: { contents, resolveDir: ROOT },
+  bundle: true,
+  platform: 'node',
+  external: ['oxc-parser'],
+  outfile: enginePath,
+});
+const { instrument, Runtime } = createRequire(import.meta.url)(enginePath);
+
+const harness = new Map();
+function harnessScript(name) {
+  if (!harness.has(name))
+    harness.set(name, new vm.Script(readFileSync(join(suite, 'harness', name), 'utf8')));
+  return harness.get(name);
+}
+
+function metadata(source) {
+  const text = /\/\*---([^]*?)---\*\//.exec(source)[1];
+  const list = (key) => new RegExp(`^${key}:\\s*\\[(.*?)\\]`, 'ms').exec(text)?.[1].match(/[^\s,]+/g) ?? [];
+  return {
+    flags: list('flags'),
+    includes: list('includes'),
+    phase: /phase:\s*(\w+)/.exec(text)?.[1],
+    type: /^\s+type:\s*(\w+)/m.exec(text)?.[1],
+  };
+}
+
+function newRealm() {
+  const context = vm.createContext(vm.constants.DONT_CONTEXTIFY);
+  new Runtime({ onFile() {}, onTablePath() {} }).exposeTo(context);
+  context.$262 = {
+    global: vm.runInContext('this', context),
+    evalScript: (code) => vm.runInContext(code, context),
+    createRealm: () => newRealm().$262,
+  };
+  return context;
+}
+
+/** Returns what went wrong, or undefined. */
+async function failureOf(file, source, { flags, includes, type }, transform) {
+  const context = newRealm();
+  let printed = '';
+  context.print = (text) => (printed += text);
+  const modules = new Map();
+  const moduleAt = (path, text = readFileSync(path, 'utf8')) => {
+    if (!modules.has(path))
+      modules.set(
+        path,
+        new vm.SourceTextModule(transform(text, `${path}.mjs`), {
+          context,
+          identifier: path,
+          importModuleDynamically,
+        }),
+      );
+    return modules.get(path);
+  };
+  const link = (specifier, { identifier = file }) => moduleAt(resolve(dirname(identifier), specifier));
+  const evaluate = async (module) => {
+    if (module.status === 'unlinked') await module.link(link);
+    await module.evaluate();
+    return module;
+  };
+  const importModuleDynamically = (specifier, referrer) => evaluate(link(specifier, referrer));
+
+  let thrown;
+  try {
+    const names = flags.includes('raw')
+      ? []
+      : ['assert.js', 'sta.js', ...(flags.includes('async') ? ['doneprintHandle.js'] : []), ...includes];
+    for (const name of names) harnessScript(name).runInContext(context);
+    if (flags.includes('module'))
+      await Promise.race([evaluate(moduleAt(file, source)), settle().then(settle)]);
+    else
+      new vm.Script(transform(source, `${file}.cjs`), { importModuleDynamically }).runInContext(context, {
+        timeout: 20_000,
+      });
+  } catch (error) {
+    thrown = { error };
+  }
+  if (type) return thrown?.error?.constructor?.name === type ? undefined : `expected ${type}`;
+  if (thrown) return String(thrown.error?.message);
+  if (!flags.includes('async')) return undefined;
+  for (let turn = 0; turn < 20 && !printed; turn++) await settle();
+  return printed === 'Test262:AsyncTestComplete' ? undefined : printed || 'never finished';
+}
+
+process.on('unhandledRejection', () => {});
+let files = 0;
+const withProbes = (text, name) => instrument(text, name, { id: `${files++}`.padStart(10, '0') }).code;
+const tally = { runs: 0, passPlain: 0, passProbed: 0, earlyErrors: 0, refused: 0 };
+for (const file of globSync('test/language/**/*.js', { cwd: suite, absolute: true }).sort()) {
+  if (file.includes('_FIXTURE') || !file.includes(filter)) continue;
+  const source = readFileSync(file, 'utf8');
+  const meta = metadata(source);
+  const has = (flag) => meta.flags.includes(flag);
+  const prefixes = has('onlyStrict')
+    ? ['"use strict";']
+    : has('noStrict') || has('raw') || has('module')
+      ? ['']
+      : ['', '"use strict";'];
+  for (const prefix of prefixes) {
+    tally.runs++;
+    if (await failureOf(file, prefix + source, meta, (text) => text)) continue;
+    tally.passPlain++;
+    // What can't be instrumented runs as it is, as in the product.
+    const orPlain = (text, name) => {
+      try {
+        return withProbes(text, name);
+      } catch (error) {
+        if (meta.phase === 'parse') tally.earlyErrors++;
+        else
+          console.log(
+            `not instrumented (${++tally.refused}): ${relative(suite, file)}: ${error.reason ?? error.message}`,
+          );
+        return text;
+      }
+    };
+    const failure = await failureOf(file, prefix + source, meta, orPlain);
+    if (failure) console.log(`FAILS ${relative(suite, file)} ${prefix} ${failure.slice(0, 100)}`);
+    else tally.passProbed++;
+  }
+}
+console.log(tally);
+process.exitCode = tally.passProbed === tally.passPlain ? 0 : 1;
