@@ -2,6 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { displayPath } from '../common/files';
 import { UsageError } from '../common/usage-error';
+import { mergedSurroundings } from '../hooks/merge-surroundings';
 import { encodeLines } from '../profile/format';
 import { mergeProfiles } from '../profile/merge';
 import type { Shard } from '../profile/shards';
@@ -35,7 +36,9 @@ export function merge(options: MergeOptions): MergeResult {
     const prefix = options.packages ? displayPath(store.cwd, dirname(dirname(path))) : '';
     return { file, prefix, chunks: () => readChunks(path, file) };
   });
-  const { head, inputCount, inputs, missingShards } = mergeProfiles(sources, options.profile);
+  const { head, inputCount, inputs, missingShards, headers } = mergeProfiles(sources, options.profile);
+  const surroundings = !options.packages && mergedSurroundings(headers);
+  if (surroundings) head.details = { ...head.details, surroundings };
   let realInputs = 0;
   const counting = function* (): typeof inputs {
     for (const input of inputs) {

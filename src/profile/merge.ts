@@ -21,6 +21,8 @@ export interface Merged {
   inputCount: number;
   inputs: Iterable<Input>;
   missingShards: Shard[];
+  /** Of the profiles that were merged. */
+  headers: ProfileHeader[];
 }
 
 interface Part {
@@ -60,6 +62,7 @@ export function mergeProfiles(sources: MergeSource[], name?: string): Merged {
     inputCount: parts.reduce((sum, { reader }) => sum + reader.inputCount, 0),
     inputs: mergedInputs(parts),
     missingShards: missing,
+    headers: parts.map((part) => part.header),
   };
 }
 

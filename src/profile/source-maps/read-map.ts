@@ -22,12 +22,21 @@ const MAP_COMMENT = /\/[/*][#@] sourceMappingURL=([^\s'"`*]+)\s*(?:\*\/\s*)?(?:\
 /** The map that a file names, inline or beside it. Throws if it, or one of its sources, can't be read. */
 export function readSourceMap(path: string, text: string, root: string): SourceMap | undefined {
   const found = findSourceMap(resolve(root, path), text);
-  if (!found) return undefined;
-  const trace = new AnyMap(found.map, found.url);
+  return found && withSources(found.map, found.url, path, root);
+}
+
+/** `url` is what the map's sources are relative to, and `path` the generated file. */
+export function withSources(
+  map: SectionedSourceMapInput,
+  url: string,
+  path: string,
+  root: string,
+): SourceMap {
+  const trace = new AnyMap(map, url);
   const inPackage = (file: string): boolean => file.split('/').includes('node_modules');
   const byPath = new Map<string, OriginalSource>();
-  const sources = trace.resolvedSources.map((url, index) => {
-    const file = sourceFile(url, root);
+  const sources = trace.resolvedSources.map((address, index) => {
+    const file = sourceFile(address, root);
     const shown = file && displayPath(root, file);
     if (!file || !shown || (inPackage(shown) && !inPackage(path))) return undefined;
     const content = trace.sourcesContent?.[index] ?? new TextDecoder().decode(readFileSync(file));
@@ -37,8 +46,7 @@ export function readSourceMap(path: string, text: string, root: string): SourceM
   return { trace, sources };
 }
 
-/** `url` is what the map's sources are relative to. */
-export function findSourceMap(
+function findSourceMap(
   file: string,
   text: string,
 ): { map: SectionedSourceMapInput; url: string } | undefined {
@@ -58,7 +66,7 @@ export function findSourceMap(
 }
 
 /** Webpack names sources `webpack://project/./src/a.js`, from the project's folder. */
-export function sourceFile(url: string, root: string): string | undefined {
+function sourceFile(url: string, root: string): string | undefined {
   if (url.startsWith('file:')) return fileURLToPath(url);
   const file = resolve(root, url.replace(/^[\w-]+:\/\/[^/]*\/+/, ''));
   return existsSync(file) ? file : undefined;

@@ -1,5 +1,6 @@
 import { decodedMappings, type SourceMapSegment } from '@jridgewell/trace-mapping';
 import type { Lines, Span } from '../../common/lines';
+import { lastAtMost } from '../../common/search';
 import type { OriginalSource, SourceMap } from './read-map';
 
 export interface MappedSpan extends Span {
@@ -74,14 +75,9 @@ export class SpanMapper {
   }
 
   private lastUpTo(offset: number): number {
-    let low = -1;
-    let high = this.anchors.length;
-    while (high - low > 1) {
-      const middle = (low + high) >> 1;
-      if (this.anchors[middle].generated <= offset) low = middle;
-      else high = middle;
-    }
-    return low;
+    const { anchors } = this;
+    if (anchors.length === 0 || anchors[0].generated > offset) return -1;
+    return lastAtMost(anchors.length, (index) => anchors[index].generated, offset);
   }
 }
 

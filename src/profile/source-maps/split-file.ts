@@ -38,7 +38,7 @@ export function splitFile(generated: ProfiledFile, map: SourceMap): Piece[] {
       };
     });
     const json = Buffer.from(JSON.stringify({ source: source.lines.text, units } satisfies FileContent));
-    const hash = createHash('sha256').update(json).digest('hex').slice(0, 32);
+    const hash = createHash('sha1').update(json).digest('hex');
     return { file: new ProfiledFile(source.path, hash, json), units: indexes };
   });
 }

@@ -52,7 +52,14 @@ class Entry {
         // Istanbul's own habit, which its HTML report relies on to place the mark.
         if (decision.kind === 'if' && locations.length === 2) locations[0] = loc;
         const type = ISTANBUL_BRANCH_TYPES[decision.kind];
-        data.branchMap[this.branches] = { loc, type, locations, line: loc.start.line };
+        const branch = {
+          loc,
+          type,
+          locations,
+          line: loc.start.line,
+          labels: decision.arms.map(({ label }) => label),
+        };
+        data.branchMap[this.branches] = branch;
         data.b[this.branches++] = arms.slice(arm, (arm += locations.length));
       }
     });

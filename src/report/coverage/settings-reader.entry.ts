@@ -1,15 +1,10 @@
 /** A bundle of its own, loaded only by projects that have settings. */
 import { readFileSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
-import {
-  findNodeAtLocation,
-  getNodeValue,
-  type ParseError,
-  parseTree,
-  printParseErrorCode,
-} from 'jsonc-parser';
 import { displayPath } from '../../common/files';
+import { JsoncDocument } from '../../common/jsonc';
 import { Lines } from '../../common/lines';
+import { schemaProblems } from '../../common/schema-problems';
 import { messageOf, UsageError } from '../../common/usage-error';
 import { PACKAGE_KEY, type Settings } from './settings';
 import { settingsSchema } from './settings-schema';
@@ -26,11 +21,9 @@ export function readSettingsFile(path: string, cwd: string, extenders: string[] 
 }
 
 function parseSettings(path: string, file: string): ReturnType<typeof settingsSchema.parse> {
-  const errors: ParseError[] = [];
-  let text, root;
+  let text: string;
   try {
-    text = new TextDecoder().decode(readFileSync(path));
-    root = parseTree(text, errors, { allowTrailingComma: true });
+    text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
   } catch (error) {
     throw new UsageError(`the settings can't be read: ${messageOf(error)}`, { file });
   }
@@ -38,19 +31,13 @@ function parseSettings(path: string, file: string): ReturnType<typeof settingsSc
     const { line, column } = new Lines(text).positionAt(offset);
     throw new UsageError(reason, { file, line, column: column + 1 });
   };
-  if (errors.length > 0) {
-    const cause = printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, ' $&');
-    refuse(`this is not JSON in UTF-8: ${cause.toLowerCase()}.`, errors[0].offset);
+  const document = new JsoncDocument(text);
+  for (const { message, start } of document.problems) refuse(message, start);
+  const keys = basename(path) === 'package.json' ? [PACKAGE_KEY] : [];
+  const value =
+    keys.length > 0 ? ((document.value as Record<string, unknown>)[PACKAGE_KEY] ?? {}) : document.value;
+  for (const problem of schemaProblems(settingsSchema, value)) {
+    refuse(problem.message, document.spanOf([...keys, ...problem.path]).start);
   }
-  const node = basename(path) === 'package.json' ? findNodeAtLocation(root!, [PACKAGE_KEY]) : root;
-  if (!node) return {};
-  const { data, error } = settingsSchema.safeParse(getNodeValue(node));
-  if (data) return data;
-  const [issue] = error.issues;
-  const keys = [...issue.path, ...(issue.code === 'unrecognized_keys' ? [issue.keys[0]] : [])] as string[];
-  const cause = issue.code === 'unrecognized_keys' ? 'there is no such setting' : issue.message;
-  return refuse(
-    `${keys.join('.') || 'settings'}: ${cause}.`,
-    (findNodeAtLocation(node, keys) ?? node).offset,
-  );
+  return settingsSchema.parse(value);
 }

@@ -1,9 +1,21 @@
 import * as z from 'zod';
 import { REPORTERS } from './options';
 
-const globs = z.array(z.string().min(1));
+const closed = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> =>
+  z.strictObject(shape, {
+    error: ({ code }) =>
+      code === 'unrecognized_keys' ? `The settings here are ${Object.keys(shape).join(', ')}.` : undefined,
+  });
+
+const PERCENTAGE = 'must be a percentage from 0 to 100.';
+const globs = z.array(z.string().min(1, "can't be empty."));
 const least = (measure: string): z.ZodOptional<z.ZodNumber> =>
-  z.number().min(0).max(100).optional().describe(`The least percentage of ${measure} that must run.`);
+  z
+    .number()
+    .min(0, PERCENTAGE)
+    .max(100, PERCENTAGE)
+    .optional()
+    .describe(`The least percentage of ${measure} that must run.`);
 
 const limits = {
   statements: least('statements'),
@@ -15,28 +27,32 @@ const limits = {
 };
 
 /** Also the source of schemas/settings.schema.json. */
-export const settingsSchema = z
-  .strictObject({
-    $schema: z.string().optional(),
-    extends: z
-      .string()
+export const settingsSchema = closed({
+  $schema: z.string().optional(),
+  extends: z
+    .string()
+    .optional()
+    .describe('A settings file, relative to this one, whose values this one overrides.'),
+  include: globs.optional().describe('The files to profile, relative to the working directory.'),
+  exclude: globs.optional().describe('Files to leave out, relative to the working directory.'),
+  reporters: z
+    .array(z.enum(REPORTERS, `must be one of ${REPORTERS.join(', ')}.`))
+    .optional()
+    .describe('What `run` and `coverage` print or write.'),
+  out: z
+    .string()
+    .min(1, "can't be empty.")
+    .optional()
+    .describe('Where reporters write their files. Default: coverage.'),
+  thresholds: closed({
+    ...limits,
+    groups: z
+      .record(z.string().min(1, "can't be empty."), closed(limits))
       .optional()
-      .describe('A settings file, relative to this one, whose values this one overrides.'),
-    include: globs.optional().describe('The files to profile, relative to the working directory.'),
-    exclude: globs.optional().describe('Files to leave out, relative to the working directory.'),
-    reporters: z.array(z.enum(REPORTERS)).optional().describe('What `run` and `coverage` print or write.'),
-    out: z.string().min(1).optional().describe('Where reporters write their files. Default: coverage.'),
-    thresholds: z
-      .strictObject({
-        ...limits,
-        groups: z
-          .record(z.string().min(1), z.strictObject(limits))
-          .optional()
-          .describe('Further limits for the files that a glob or folder names.'),
-      })
-      .optional()
-      .describe('`run` and `coverage` exit with status 1 when one of these is missed.'),
+      .describe('Further limits for the files that a glob or folder names.'),
   })
-  .meta({ title: 'Path Spectra settings', allowComments: true, allowTrailingCommas: true });
+    .optional()
+    .describe('`run` and `coverage` exit with status 1 when one of these is missed.'),
+}).meta({ title: 'Path Spectra settings', allowComments: true, allowTrailingCommas: true });
 
 export const settingsJsonSchema = (): unknown => z.toJSONSchema(settingsSchema, { target: 'draft-7' });
