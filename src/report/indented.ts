@@ -1,0 +1,3 @@
+export function indented(lines: string[]): string[] {
+  return lines.map((line) => `  ${line}`);
+}
