@@ -6,6 +6,7 @@ export { UsageError } from '../common/usage-error';
 export type { Path, Step } from '../graph/decode';
 export { pathsOf } from '../graph/paths';
 export type { Unit } from '../graph/unit';
+export { recoverRecordings } from '../inputs/recovery';
 export { type Input, type Outcome, type Profile, type ProfiledFile, setsOf } from '../profile/profile';
 export { readProfileFile, type StoreOptions } from '../profile/store';
 

@@ -1,5 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
+import { abandonedRecordings } from '../hooks/abandoned';
+import { Store } from '../profile/store';
 import { addProfile } from './commands/profile';
 import { addRun } from './commands/run';
 import { addInputs } from './commands/inputs';
@@ -14,12 +16,17 @@ import { addShared } from './commands/shared';
 import { addMerge } from './commands/merge';
 import { addImport } from './commands/import';
 import { addInstrument } from './commands/instrument';
-import { tell } from './shell';
+import { type CommonOptions, loadApi, tell } from './shell';
 
 const program = new Command('path-spectra')
   .description('See where two sets of inputs part ways. Statement, branch and path coverage.')
   .version(PACKAGE_VERSION)
-  .exitOverride();
+  .exitOverride()
+  .hook('preAction', (_, command) => {
+    const options = command.opts<CommonOptions>();
+    if (abandonedRecordings(new Store(options)).length > 0)
+      loadApi().recoverRecordings(options).forEach(tell);
+  });
 
 addProfile(program);
 addRun(program);

@@ -1,3 +1,4 @@
+import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 
 /** The spelling of a file in profiles and output: relative to `root`, with `/`. */
@@ -8,4 +9,15 @@ export function displayPath(root: string, file: string): string {
 /** A bundle beside the running one: `NAME.entry.ts` is built into `NAME.cjs`. */
 export function bundlePath(name: string): string {
   return join(__dirname, name);
+}
+
+/** Replaces a file in one step or not at all. (write-file-atomic takes a short write, on a full disk, for success.) */
+export function writeAtomically(path: string, content: string | Buffer): void {
+  const scratch = `${path}.${process.pid}.tmp`;
+  try {
+    writeFileSync(scratch, content);
+    renameSync(scratch, path);
+  } finally {
+    rmSync(scratch, { force: true });
+  }
 }

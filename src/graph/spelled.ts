@@ -67,7 +67,7 @@ export function spelledKey(path: Path, conditions: Condition[]): SpelledKey | un
     if (key !== undefined) key += step;
     if (sinceCatch || from.kind === 'handler') sinceCatch += step;
   }
-  if (path.ending === 'throw' && !endsSpelledPath(lastBlock!)) return undefined;
+  if (path.ending === 'throw' && lastBlock && !endsSpelledPath(lastBlock)) return undefined;
   return { key: key ?? '', sinceCatch };
 }
 

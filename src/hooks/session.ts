@@ -6,6 +6,7 @@ import { ProbeCache } from '../instrument/cache';
 import { ProfileBuilder } from '../profile/builder';
 import type { InputInfo, Origin, ProfiledFile } from '../profile/profile';
 import type { Store } from '../profile/store';
+import { RECORDINGS_FOLDER } from './abandoned';
 import { FileCatalog } from './file-catalog';
 import { fileFilter } from './file-filter';
 import { compileFileRules, type FileChoice, findFiles } from './file-rules';
@@ -35,8 +36,6 @@ export interface Collected extends Recorded {
   /** `Date.now()` before any process started. */
   started: number;
 }
-
-export const SESSIONS_FOLDER = 'recordings';
 
 /** The parent's side of one recording: a folder where each thread of each child keeps a journal. */
 export class Session {
@@ -146,7 +145,7 @@ function createFolder({ store, purpose, ...choice }: SessionOptions): {
 } {
   const root = realpathSync(store.cwd);
   const settings = { root, purpose, cacheDir: store.folder('cache'), rules: compileFileRules(root, choice) };
-  const sessions = store.folder(SESSIONS_FOLDER);
+  const sessions = store.folder(RECORDINGS_FOLDER);
   let dir: string | undefined;
   try {
     dir = mkdtempSync(join(sessions, `${process.pid}-`));

@@ -5,13 +5,16 @@
  */
 import type TypeScript from 'typescript';
 import { hasProbes } from '../instrument/cache';
+import { exec } from '../runtime/primordials';
 import { afterRequire } from './loaders';
 
 type Compiler = typeof TypeScript;
 
+const COMPILER = /[\\/]typescript[\\/]lib[\\/]typescript\.js$/;
+
 export function checkTypesWithoutProbes(remover: { withoutProbes(text: string): string }): void {
   afterRequire(
-    (file) => /[\\/]typescript[\\/]lib[\\/]typescript\.js$/.test(file),
+    (file) => exec(COMPILER, file) !== null,
     (module) => {
       const compiler = module.exports as Compiler;
       // Its exports are getters that can't be redefined.

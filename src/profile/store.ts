@@ -1,7 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
-import { displayPath } from '../common/files';
+import { displayPath, writeAtomically } from '../common/files';
 import { messageOf, UsageError } from '../common/usage-error';
 import { decodeProfile, encodeProfile } from './format';
 import type { Profile } from './profile';
@@ -82,7 +81,7 @@ export class Store {
     this.folder();
     const path = this.fileOf(profile.name);
     try {
-      writeFileAtomic.sync(path, encodeProfile(profile));
+      writeAtomically(path, encodeProfile(profile));
     } catch (error) {
       throw new UsageError(
         `the profile could not be saved, and any earlier one is unchanged: ${messageOf(error)}`,
