@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { withoutByteOrderMark } from '../instrument/cache';
 
 export const CODE_FILE = /\.[cm]?[jt]sx?$/;
 export const DEPENDENCY_FILE =
@@ -13,44 +14,76 @@ const OUTPUT_FOLDER = /^(\.|node_modules$|coverage$)/;
 /** What stands in for the hash of a file that is not there. */
 export const ABSENT = 'absent';
 const LARGEST_HASHED = 32 * 2 ** 20;
+export const MOST_ENTRIES = 20_000;
 
-/** Code, snapshots and configuration under `root`, relative to it: what can matter without being read. */
-export function listProjectFiles(root: string, storeDir: string): string[] {
+export interface Listing {
+  /** Relative to the root, nearest first. */
+  files: string[];
+  /** False if the folder has more than `MOST_ENTRIES`. */
+  isWhole: boolean;
+}
+
+/** What can matter without being seen to be read: code, snapshots and settings, or else `everything`. */
+export function listProjectFiles(root: string, storeDir: string, everything: boolean): Listing {
   const files: string[] = [];
-  const visit = (folder: string): void => {
-    if (resolve(root, folder) === storeDir) return;
+  const folders = [''];
+  let entries = 0;
+  for (const folder of folders) {
+    if (resolve(root, folder) === storeDir) continue;
     for (const entry of attempt(() => readdirSync(join(root, folder), { withFileTypes: true })) ?? []) {
+      if (++entries > MOST_ENTRIES) return { files, isWhole: false };
       const path = folder + entry.name;
       if (entry.isDirectory()) {
-        if (!OUTPUT_FOLDER.test(entry.name)) visit(`${path}/`);
-      } else if (/\.snap(shot)?$/.test(path) || CODE_FILE.test(path) || isSetting(path)) files.push(path);
+        if (!OUTPUT_FOLDER.test(entry.name)) folders.push(`${path}/`);
+      } else if (everything || /\.snap(shot)?$/.test(path) || CODE_FILE.test(path) || isSetting(path)) {
+        files.push(path);
+      }
     }
-  };
-  visit('');
-  return files;
+  }
+  return { files, isWhole: true };
+}
+
+/** Node reads ES modules out of our sight, so the direct dependencies' own top-level files stand in for them. */
+export function listDependencyFiles(root: string): string[] {
+  const manifest = attempt(
+    () => JSON.parse(readProjectFile(root, 'package.json')!) as Record<string, object>,
+  );
+  const folders = Object.keys({ ...manifest?.dependencies, ...manifest?.devDependencies }).map(
+    (name) => `node_modules/${name}/`,
+  );
+  const filesIn = (folder: string): string[] =>
+    (attempt(() => readdirSync(join(root, folder))) ?? [])
+      .filter((name) => /^(package\.json|index\.[cm]?js)$/.test(name))
+      .map((name) => folder + name);
+  return ['node_modules/.package-lock.json', ...folders.flatMap(filesIn)];
 }
 
 export function isSetting(path: string): boolean {
   return CONFIGURATION_FILE.test(path) || DEPENDENCY_FILE.test(path);
 }
 
-/** Changes when the file does. A path that ends in `/` stands for a folder's list of names. */
-export function fingerprint(root: string, path: string): string {
+/**
+ * Changes when the file does: a hash, or for a file of more than `largest` bytes its size and date. A path that
+ * ends in `/` stands for a folder's list of names.
+ */
+export function fingerprint(root: string, path: string, largest = LARGEST_HASHED): string {
   const file = resolve(root, path);
   const found = attempt(() => {
     if (path.endsWith('/')) return hashOf(readdirSync(file).filter(isListed).sort().join('/'));
     const stats = statSync(file, { throwIfNoEntry: false });
     if (!stats) return ABSENT;
-    if (!stats.isFile()) return 'no file';
-    // A runner loads a thousand files of its own; reading them again would show in the overhead.
-    const isCostly = stats.size > LARGEST_HASHED || path.includes('node_modules/');
-    return isCostly ? `${stats.size} ${stats.mtimeMs}` : hashOf(readFileSync(file));
+    if (!stats.isFile()) return 'other';
+    return stats.size > largest ? `${stats.size} ${stats.mtimeMs}` : hashOf(readFileSync(file));
   });
   return found ?? ABSENT;
 }
 
+export function hasChanged(root: string, path: string, print: string): boolean {
+  return fingerprint(root, path, print.includes(' ') ? -1 : LARGEST_HASHED) !== print;
+}
+
 export function readProjectFile(root: string, path: string): string | undefined {
-  return attempt(() => readFileSync(resolve(root, path), 'utf8'));
+  return attempt(() => withoutByteOrderMark(readFileSync(resolve(root, path), 'utf8')));
 }
 
 function isListed(name: string): boolean {

@@ -9,6 +9,8 @@ import {
   CODE_FILE,
   DEPENDENCY_FILE,
   fingerprint,
+  hasChanged,
+  listDependencyFiles,
   isSetting,
   listProjectFiles,
   readProjectFile,
@@ -16,14 +18,16 @@ import {
 import { type Report, testDetailsOf } from './runners/test-details';
 
 export interface Surroundings {
-  /** The Node version that ran Path Spectra. */
-  node: string;
   /** By path: see `fingerprint`. */
   files: Record<string, string>;
   /** Test files and their helpers, so that an edited comment can be told from an edited test. */
   sources: Record<string, string>;
   /** By `inputKey`: the paths that it looked at, less dependencies. The empty key is work outside any file. */
   reads: Record<string, string[]>;
+  /** Every command that added to the profile. */
+  commands: string[][];
+  /** False if the folder was too large to list, so that new files can't be told from old ones. */
+  isWhole: boolean;
 }
 
 export interface Recording {
@@ -41,6 +45,9 @@ export interface Recording {
 /** Matches no fingerprint, so the file counts as changed. */
 const UNKNOWN = '';
 const LONGEST_SOURCE = 2 ** 20;
+/** Other files that nobody was seen to read go by size and date, so that a large folder costs little. */
+const MOST_UNREAD_HASHES = 100;
+const LARGEST_UNREAD_HASHED = 2 ** 15;
 /** They hold environment values and stdin, which are never stored. */
 const INPUTS_FILE = /\.inputs\.\w+$/;
 
@@ -55,37 +62,74 @@ export function inputKey(info: InputInfo): string {
   return info.kind === 'background' ? '' : `\n${JSON.stringify([...info.sets, info.name])}`;
 }
 
+/** A command without tests is not watched, because the watching shows in the stacks of `fs` errors. */
+export function isUnwatched({ origin }: Profile, input: InputInfo): boolean {
+  return origin.kind === 'command' && input.kind === 'input' && !testDetailsOf(input);
+}
+
 export function withSurroundings(profile: Profile, recording: Recording): Profile {
-  const { store, started, earlier } = recording;
+  const { earlier } = recording;
   const { reads, dependencies } = sortReads(recording);
-  const read = new Set(Object.values(reads).flat());
-  const defining = new Set(profile.inputs.flatMap(({ file }) => file ?? []));
-  if (profile.origin.kind === 'inputs') defining.add(profile.origin.file);
-  const profiled = new Set(profile.files.map(({ path }) => path));
-
-  const files: Surroundings['files'] = {};
-  const sources: Surroundings['sources'] = {};
-  const listed = listProjectFiles(store.cwd, store.dir);
-  for (const path of new Set([...listed, ...defining, ...read, ...dependencies])) {
-    if (profiled.has(path)) continue;
-    const wasSavedMeanwhile = defining.has(path) && modified(resolve(store.cwd, path)) > started + 1;
-    files[path] = wasSavedMeanwhile ? UNKNOWN : fingerprint(store.cwd, path);
-    const isKept = CODE_FILE.test(path) && !INPUTS_FILE.test(path) && !isSetting(path) && !wasSavedMeanwhile;
-    const source = isKept && (defining.has(path) || read.has(path)) && readProjectFile(store.cwd, path);
-    if (source && source.length <= LONGEST_SOURCE) sources[path] = source;
-  }
-
+  const surroundings = survey(profile, recording, reads, dependencies);
   const before = earlier && surroundingsOf(earlier);
   for (const [path, print] of Object.entries(before?.files ?? {})) {
-    if ((files[path] ??= print) === print) continue;
-    files[path] = UNKNOWN;
-    delete sources[path];
+    surroundings.files[path] = hasChanged(recording.store.cwd, path, print) ? UNKNOWN : print;
   }
   for (const [key, paths] of Object.entries(before?.reads ?? {})) {
     reads[key] = [...new Set([...paths, ...(reads[key] ?? [])])];
   }
-  const surroundings: Surroundings = { node: process.version, files, sources, reads };
+  surroundings.commands.unshift(...(before?.commands ?? []));
   return { ...profile, details: { ...profile.details, surroundings } };
+}
+
+/** Describes the files as they are now. */
+export function survey(
+  profile: Profile,
+  { store, started }: Pick<Recording, 'store' | 'started'>,
+  reads: Surroundings['reads'],
+  dependencies: Iterable<string>,
+): Surroundings {
+  const { origin, inputs } = profile;
+  const read = new Set(Object.values(reads).flat());
+  const defining = new Set(inputs.flatMap(({ file }) => file ?? []));
+  if (origin.kind === 'inputs') defining.add(origin.file);
+  const profiled = new Set(profile.files.map(({ path }) => path));
+  const listing = listProjectFiles(
+    store.cwd,
+    store.dir,
+    inputs.some((input) => isUnwatched(profile, input)),
+  );
+
+  const files: Surroundings['files'] = {};
+  const sources: Surroundings['sources'] = {};
+  // A runner loads a thousand files of its own; reading them again would show in the overhead.
+  for (const path of [...dependencies, ...listDependencyFiles(store.cwd)]) {
+    files[path] = fingerprint(store.cwd, path, path.includes('node_modules/') ? -1 : undefined);
+  }
+  let unreadHashes = 0;
+  for (const path of new Set([...defining, ...read, ...listing.files])) {
+    if (profiled.has(path)) continue;
+    const isUsed = defining.has(path) || read.has(path);
+    const isHashed = isUsed || isSetting(path);
+    const largest = isHashed ? undefined : unreadHashes++ < MOST_UNREAD_HASHES ? LARGEST_UNREAD_HASHED : -1;
+    const wasSavedMeanwhile =
+      defining.has(path) && isBetween(modified(resolve(store.cwd, path)), started + 1, Date.now());
+    files[path] = wasSavedMeanwhile ? UNKNOWN : fingerprint(store.cwd, path, largest);
+    const isKept = isUsed && CODE_FILE.test(path) && !INPUTS_FILE.test(path) && !isSetting(path);
+    const source = isKept && !wasSavedMeanwhile && readProjectFile(store.cwd, path);
+    if (source && source.length <= LONGEST_SOURCE) sources[path] = source;
+  }
+  return {
+    files,
+    sources,
+    reads,
+    commands: origin.kind === 'command' ? [origin.command] : [],
+    isWhole: listing.isWhole,
+  };
+}
+
+function isBetween(value: number, low: number, high: number): boolean {
+  return low < value && value <= high;
 }
 
 function sortReads({ store, reads: byOwner, owners }: Recording): {

@@ -1,5 +1,51 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import colors from 'picocolors';
+import type * as Api from '../../api/impact.entry';
+import { loadBundle } from '../../common/load-bundle';
+import { addCommand, type CommonOptions, print, tell } from '../shell';
+
+interface Options extends CommonOptions {
+  run?: boolean;
+  subset?: Api.Criterion;
+  order?: Api.Criterion;
+}
 
 export function addImpact(program: Command): void {
-  void program;
+  const byCoverage = (flags: string, description: string): Option =>
+    new Option(flags, description).choices(['statements', 'branches', 'paths']).conflicts('run');
+  addCommand(program, 'impact', 'show the changes since the profile, and the inputs that they affect')
+    .option('--run', 'run those inputs, update the profile, and name the changes that broke any')
+    .addOption(
+      byCoverage('--subset <coverage>', 'instead, list few inputs that keep this coverage').conflicts(
+        'order',
+      ),
+    )
+    .addOption(
+      byCoverage('--order <coverage>', 'instead, list all inputs in the order that gains it fastest'),
+    )
+    .action(async (options: Options) => {
+      const api = loadBundle<typeof Api>('impact.cjs');
+      const style = { color: process.stdout.isTTY && colors.isColorSupported };
+      const criterion = options.subset ?? options.order;
+      if (criterion) {
+        const list = (options.subset ? api.smallestSubset : api.orderByCoverage)(
+          api.openProfile(options),
+          criterion,
+        );
+        print(options, list, () => api.coverageOrderText(list));
+      } else if (options.run) {
+        const result = await api.runAffected({
+          ...options,
+          stdout: options.json ? 'stderr' : undefined,
+          relaySignals: true,
+          onSelected: ({ affected, total }) =>
+            tell(`${affected.length} affected, of ${total} in the profile.`),
+        });
+        print(options, result, () => api.impactRunText(result, style));
+        process.exitCode = result.status;
+      } else {
+        const result = api.impact(options);
+        print(options, result, () => api.impactText(result, style));
+      }
+    });
 }

@@ -1,0 +1,198 @@
+/** Where the following of one edit starts. It works from either version towards the other. */
+import { isBuiltin } from 'node:module';
+import { type Edit, otherSide, type Side } from './align';
+import type { FilePair } from './changes';
+import { type Effect, effectsOf, exportedAs } from './effects';
+import { usesOfExport } from './imports';
+import { definitionIn, ownName } from './names';
+import { ANY_FILE, type Project } from './project';
+import { type Program, type Reach, REASONS } from './reach';
+import { declaredBy, type SourceFile } from './source-file';
+import { closest, isFunction, kid, kidsOf, labelOf, type Tree } from './tree';
+
+const JUMP = /^(Break|Return|Throw|Continue)Statement$/;
+
+export class EditReach {
+  private readonly file: SourceFile;
+  private readonly otherFile: SourceFile;
+
+  constructor(
+    private readonly program: Program,
+    private readonly otherProject: Project,
+    private readonly side: Side,
+    files: FilePair,
+    private readonly reach: Reach,
+  ) {
+    this.file = files[side];
+    this.otherFile = files[otherSide(side)];
+  }
+
+  follow(edit: Edit): void {
+    const { file, reach } = this;
+    const { runs } = this.program;
+    const { tree, anchor } = edit[this.side];
+    const other = edit[otherSide(this.side)].tree;
+    const trees = [tree, other].filter((each) => each !== undefined);
+    // What goes into a function's own lists, or turns it async, concerns its callers and not its maker.
+    const isOwnPart = isFunction(anchor) && (!tree || isFunction(other));
+    const place = isOwnPart ? kid(anchor, 'body')! : anchor;
+    const holder = runs.holderOf(file.path, place);
+    if (!holder) return this.followAtLoad(tree ?? (closest(place, isFunction) && place), other);
+
+    for (const { name } of trees.flatMap(declaredBy)) {
+      for (const mention of file.mentions.get(name!) ?? []) {
+        if (closest(mention, (around) => around === holder)) reach.site(file, mention);
+      }
+    }
+    if (trees.every(({ type }) => type === 'FunctionDeclaration') && !isOwnPart) return;
+    const isSignature =
+      isOwnPart || !!closest(anchor, ({ role, parent }) => role === 'params' && parent === holder);
+    if (isSignature && mayEndBeforeBody(holder)) this.followCalls(holder);
+    const runners = isOwnPart
+      ? runs.callersOf(file.path, holder)
+      : (this.takersOfArms(holder, anchor, tree, other) ?? runs.reachers(file.path, holder, anchor));
+    reach.ran(runners, REASONS.ran);
+  }
+
+  /** A call that ends before the body starts leaves no path, so the callers are found by name. */
+  private followCalls(holder: Tree): void {
+    const { file, reach } = this;
+    const isMember = holder.role === 'value' || holder.parent!.type === 'AssignmentExpression';
+    const name = ownName(holder);
+    if (!isMember || !name || name === 'constructor') return reach.site(file, holder);
+    for (const where of this.program.project.filesWith(name)) {
+      for (const use of where.properties.get(name) ?? []) if (use.role !== 'left') reach.site(where, use);
+    }
+  }
+
+  /** A new `else` or `case` concerns only those that went the way on which it now lies. */
+  private takersOfArms(holder: Tree, anchor: Tree, tree?: Tree, other?: Tree): Set<number> | undefined {
+    const { runs } = this.program;
+    const { path } = this.file;
+    if (!tree && other?.role === 'alternate')
+      return runs.takers(path, holder, anchor, 2, ({ label }) => label === 'false');
+
+    const clauses = [tree, other].flatMap((each) => (each?.role === 'test' ? each.parent! : (each ?? [])));
+    const decision = closest(anchor, ({ type }) => type === 'SwitchStatement');
+    if (!decision || !clauses.every(isSelfContainedCase)) return undefined;
+    const cases = kidsOf(decision, 'cases');
+    const tests = [...cases, ...clauses].flatMap((each) => kid(each, 'test') ?? []);
+    if (!tests.every(({ type }) => type === 'Literal')) return undefined;
+    const labelOfCase = (clause: Tree): string | undefined =>
+      kid(clause, 'test') ? labelOf(clause.kids[0]) : undefined;
+    const labels = new Set([undefined, ...clauses.map(labelOfCase)]);
+    const count = cases.length + Number(cases.every((each) => kid(each, 'test')));
+    return runs.takers(path, holder, decision, count, (arm) => {
+      const clause = cases.find(({ start }) => start === arm.start);
+      return !clause || labels.has(labelOfCase(clause));
+    });
+  }
+
+  private followAtLoad(tree: Tree | undefined, other: Tree | undefined): void {
+    const { file, otherFile, reach } = this;
+    for (const effect of tree ? effectsOf(file, tree, true) : []) this.apply(effect, file, otherFile);
+    for (const effect of other ? effectsOf(otherFile, other, true) : []) this.apply(effect, otherFile, file);
+
+    // Code that still names what is gone may stop its module from loading.
+    for (const { name } of tree ? declaredBy(tree) : []) {
+      const { id, mentions } = otherFile.bindingAt(name!, otherFile.root);
+      if (!id && mentions.some((mention) => !closest(mention, isFunction))) reach.module(file.path);
+    }
+    for (const key of tree ? exportKeys(file, tree) : []) {
+      if (exportKeys(otherFile, otherFile.root).includes(key)) continue;
+      for (const importer of this.otherProject.filesWith(key)) {
+        const uses = usesOfExport(this.otherProject, importer, file.path, key);
+        if (uses.some(({ kind }) => kind !== 'site') && this.names(importer, key))
+          reach.module(importer.path);
+      }
+    }
+  }
+
+  /** True if the file imports or re-exports the name itself. */
+  private names({ root }: SourceFile, key: string): boolean {
+    const parts = root.kids
+      .filter((each) => kid(each, 'source'))
+      .flatMap((each) => kidsOf(each, 'specifiers'));
+    return parts.some(
+      (part) => (part.type === 'ImportDefaultSpecifier' ? 'default' : part.kids[0].name) === key,
+    );
+  }
+
+  private apply(effect: Effect, from: SourceFile, counterpart: SourceFile): void {
+    if (effect.kind !== 'load' || !this.isHarmless(effect.specifier, from, counterpart))
+      this.reach.effect(this.file, effect);
+  }
+
+  /** True if one version can load a module that the other doesn't, and nobody is the wiser. */
+  private isHarmless(specifier: string, from: SourceFile, counterpart: SourceFile): boolean {
+    const project = from === this.file ? this.program.project : this.otherProject;
+    const target = project.resolve(from.path, specifier);
+    if (target && target !== ANY_FILE && !hasImportedNames(project, from, specifier, target)) return false;
+    if (counterpart.text.includes(specifier) && loadsOf(counterpart).includes(specifier)) return true;
+    if (!target || target === ANY_FILE) return isBuiltin(specifier);
+    return [...project.dependenciesOf([target])].every(
+      (path) => path !== from.path && isInertModule(project, path),
+    );
+  }
+}
+
+/** Destructuring or a default may throw before the first probe, and a generator may never be started. */
+function mayEndBeforeBody(holder: Tree): boolean {
+  const isRisky = (param: Tree): boolean =>
+    param.type === 'AssignmentPattern' ? param.kids[0].type !== 'Identifier' : param.type.endsWith('Pattern');
+  return holder.raw.generator === true || kidsOf(holder, 'params').some(isRisky);
+}
+
+/** Nothing falls into it from the case before. */
+function isSelfContainedCase(clause: Tree): boolean {
+  if (clause.type !== 'SwitchCase') return false;
+  const siblings = kidsOf(clause.parent, 'cases');
+  const previous = siblings[siblings.indexOf(clause) - 1];
+  let last = kidsOf(previous, 'consequent').at(-1);
+  while (last?.type === 'BlockStatement') last = last.kids.at(-1);
+  return !previous || JUMP.test(last?.type ?? '');
+}
+
+/** The names that `export` statements in `tree` offer. */
+function exportKeys(file: SourceFile, tree: Tree): string[] {
+  if (!tree.parent) return tree.kids.flatMap((statement) => exportKeys(file, statement));
+  if (tree.type === 'ExportDefaultDeclaration') return ['default'];
+  const specifiers =
+    tree.role === 'exported' ? [tree.parent] : tree.type === 'ExportSpecifier' ? [tree] : tree.kids;
+  const listed = specifiers.flatMap(
+    (each) => (each.role === 'exported' ? each : kid(each, 'exported'))?.name ?? [],
+  );
+  return [...listed, ...declaredBy(tree).flatMap((id) => exportedAs(file, id))];
+}
+
+function loadsOf(file: SourceFile): string[] {
+  return file.root.kids
+    .filter((statement) => !definitionIn(statement))
+    .flatMap((statement) => effectsOf(file, statement, true))
+    .flatMap((effect) => (effect.kind === 'load' ? effect.specifier : []));
+}
+
+function isInertModule(project: Project, path: string): boolean {
+  const file = project.file(path);
+  if (!file) return path.endsWith('.json');
+  const isSafe = (effect: Effect): boolean =>
+    effect.kind === 'load'
+      ? isBuiltin(effect.specifier) || !!project.resolve(path, effect.specifier)
+      : effect.kind !== 'anything';
+  return file.root.kids.every(
+    (statement) => statement.raw.directive || effectsOf(file, statement, true).every(isSafe),
+  );
+}
+
+/** Importing a name that a module lacks is an error as it links. */
+function hasImportedNames(project: Project, from: SourceFile, specifier: string, target: string): boolean {
+  const text = project.version.textOf(target) ?? '';
+  const parts = from.root.kids
+    .filter((each) => kid(each, 'source')?.raw.value === specifier)
+    .flatMap((each) => kidsOf(each, 'specifiers'));
+  const words = new Set(text.split(/[^\w$]+/));
+  return (
+    /export\s*\*/.test(text) ||
+    parts.every((part) => part.kids.length < 2 || words.has(part.kids[0].name ?? ''))
+  );
+}

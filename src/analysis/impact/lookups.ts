@@ -1,0 +1,79 @@
+/** Where a property of a class may be looked up. */
+import { ownName } from './names';
+import type { Project } from './project';
+import type { SourceFile } from './source-file';
+import { chainOf, isClass, keyOf, kid, rootOf, type Tree, walk } from './tree';
+
+/** The language and its library call these without naming them. */
+const IMPLICIT =
+  /^(constructor|toString|toLocaleString|valueOf|toJSON|then|next|return|throw|length|inspect|handleEvent)$/;
+const ENUMERATING = /^(Object|Reflect|JSON)$/;
+
+export function isImplicit(project: Project, file: SourceFile, owner: string, key: string): boolean {
+  const { id } = file.bindingAt(owner, file.root);
+  const definition = id && (kid(id.parent, 'init') ?? id.parent!);
+  const isOldStyleHeir = !isClass(definition) && /\binherits\s*\(|\.prototype\s*=/.test(file.text);
+  return (
+    IMPLICIT.test(key) || isOldStyleHeir || (!!definition && ancestorsOf(project, definition) === undefined)
+  );
+}
+
+/** The classes that `heir` extends, found by name. Undefined if one of them is not in the project. */
+export function ancestorsOf(project: Project, heir: Tree, found: Tree[] = []): Tree[] | undefined {
+  const parent = kid(heir, 'superClass');
+  if (!parent) return found;
+  const name = chainOf(parent).at(-1);
+  const namesakes: Tree[] = [];
+  for (const file of name ? project.filesWith(`class ${name}`) : []) {
+    walk(file.root, (tree) => void (isClass(tree) && ownName(tree) === name && namesakes.push(tree)));
+  }
+  const fresh = namesakes.filter((each) => !found.includes(each));
+  found.push(...fresh);
+  return namesakes.length > 0 && fresh.every((each) => ancestorsOf(project, each, found)) ? found : undefined;
+}
+
+export function mayInherit(project: Project, heir: Tree, key: string): boolean {
+  if (key === 'constructor') return !!kid(heir, 'superClass');
+  const defines = (ancestor: Tree): boolean =>
+    kid(ancestor, 'body')!.kids.some((member) => keyOf(member) === key);
+  return key in Object.prototype || (ancestorsOf(project, heir)?.some(defines) ?? true);
+}
+
+/** Expressions that name the property or may work its name out, and the functions that have its name. */
+export function lookupsOf(
+  project: Project,
+  home: SourceFile,
+  owner: string,
+  key: string,
+): [SourceFile, Tree][] {
+  return project.filesWith().flatMap((file) => {
+    const isOwner = (tree: Tree): boolean =>
+      chainOf(tree).includes(owner) || (file === home && chainOf(tree)[0] === 'this');
+    const lookups = [
+      ...(file.properties.get(key) ?? []),
+      ...file.computed.filter(
+        (tree) => tree.type !== 'MemberExpression' || isOwner(tree.kids[0]) || isCalled(file, tree),
+      ),
+      ...(file.mentions.get(owner) ?? []).filter(isEnumerated),
+      ...file.functions.filter((tree) => ownName(tree) === key),
+    ];
+    return lookups.map((tree): [SourceFile, Tree] => [file, tree]);
+  });
+}
+
+function isCalled(file: SourceFile, tree: Tree): boolean {
+  const { role, parent } = tree;
+  if (role === 'callee' || (role === 'object' && /^(call|apply|bind)$/.test(keyOf(parent) ?? '')))
+    return true;
+  if (/^(Logical|Chain|Conditional)Expression$/.test(parent!.type)) return isCalled(file, parent!);
+  const id = role === 'init' && tree.type !== 'Identifier' ? parent!.kids[0] : undefined;
+  return !!id?.name && file.bindingAt(id.name, id).mentions.some((mention) => isCalled(file, mention));
+}
+
+function isEnumerated(mention: Tree): boolean {
+  const { role, parent } = keyOf(mention.parent) === 'prototype' ? mention.parent! : mention;
+  if (parent!.type === 'SpreadElement' || (parent!.type === 'ForInStatement' && role === 'right'))
+    return true;
+
+  return role === 'arguments' && ENUMERATING.test(rootOf(parent!.kids[0]).name ?? '');
+}

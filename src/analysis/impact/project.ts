@@ -1,0 +1,117 @@
+/** One version of the user's files, and how they import each other. Files are parsed only on demand. */
+import { isBuiltin } from 'node:module';
+import { posix } from 'node:path';
+import { CODE_FILE } from '../../hooks/project-files';
+import type { WorkingTree } from '../../inputs/impact/working-tree';
+import { addTo, SourceFile } from './source-file';
+
+/** What an import resolves to when only the user's tools know: an alias, or a name that is worked out. */
+export const ANY_FILE = '*';
+
+const ENDINGS = ['', '.js', '.json', '.ts', '.tsx', '.jsx', '.mjs', '.cjs', '.mts', '.cts'];
+const RELATIVE = /['"`](\.\.?(?:\/[^'"`\n]*)?)['"`]/g;
+const BARE = /\b(?:from|import|require)\s*\(?\s*['"]([^.'"\s][^'"\s]*)['"]/g;
+const WORKED_OUT = /\b(?:import|require)\s*\(\s*(?!(['"])[^'"\n]*\1\s*[,)])[^\s)]/;
+
+export class Project {
+  private readonly parsed = new Map<string, SourceFile | undefined>();
+  private readonly imports = new Map<string, Set<string>>();
+  private importers: Map<string, string[]> | undefined;
+
+  /** `roots` are files known to have loaded. Parsed files of `sibling` are reused where the text is equal. */
+  constructor(
+    readonly version: WorkingTree,
+    private readonly roots: string[],
+    private readonly sibling?: Project,
+  ) {}
+
+  /** Undefined if the file is missing, is no code, or does not parse. */
+  file(path: string): SourceFile | undefined {
+    if (!this.parsed.has(path)) this.parsed.set(path, this.read(path));
+    return this.parsed.get(path);
+  }
+
+  private read(path: string): SourceFile | undefined {
+    const text = CODE_FILE.test(path) ? this.version.textOf(path) : undefined;
+    if (text === undefined) return undefined;
+    if (this.sibling?.version.textOf(path) === text) return this.sibling.file(path);
+    try {
+      return new SourceFile(path, text);
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** The loaded files that hold a word; without one, all of them. */
+  filesWith(word = ''): SourceFile[] {
+    return this.loaded().flatMap(
+      (path) => (this.version.textOf(path)?.includes(word) && this.file(path)) || [],
+    );
+  }
+
+  /** The roots and all that they import. */
+  loaded(): string[] {
+    return [...this.closure(this.roots, (path) => this.importsOf(path))].filter((path) =>
+      CODE_FILE.test(path),
+    );
+  }
+
+  /** A known file, `ANY_FILE`, or undefined for what lies outside the project. */
+  resolve(from: string, specifier: string): string | undefined {
+    if (!specifier.startsWith('.')) {
+      const name = specifier.split('/', specifier.startsWith('@') ? 2 : 1).join('/');
+      return isBuiltin(specifier) || this.version.isInstalled(name) ? undefined : ANY_FILE;
+    }
+    const base = posix.join(posix.dirname(from), specifier.replace(/\?.*/, ''));
+    const index = posix.join(base, 'index');
+    const asTypeScript = base.replace(/\.([cm]?)js(x?)$/, '.$1ts$2');
+    const candidates = [...ENDINGS.map((ending) => base + ending), asTypeScript, `${asTypeScript}x`];
+    const found = candidates.find((path) => this.version.paths.has(path));
+    // A folder's manifest may name any entry.
+    if (!found && this.version.paths.has(posix.join(base, 'package.json'))) return ANY_FILE;
+    return found ?? ENDINGS.map((ending) => index + ending).find((path) => this.version.paths.has(path));
+  }
+
+  /** Found without parsing, so it may list too much. Any relative name counts: mocking libraries take them too. */
+  specifiersOf(path: string): string[] {
+    const text = (CODE_FILE.test(path) && this.version.textOf(path)) || '';
+    return [...text.matchAll(RELATIVE), ...text.matchAll(BARE)].map((match) => match[1]);
+  }
+
+  importsOf(path: string): Set<string> {
+    let imports = this.imports.get(path);
+    if (!imports) {
+      imports = new Set(this.specifiersOf(path).flatMap((specifier) => this.resolve(path, specifier) ?? []));
+      if (CODE_FILE.test(path) && WORKED_OUT.test(this.version.textOf(path) ?? '')) imports.add(ANY_FILE);
+      this.imports.set(path, imports);
+    }
+    return imports;
+  }
+
+  /** Those that name the file; pass `ANY_FILE` for those that might. */
+  importersOf(path: string): string[] {
+    if (!this.importers) {
+      this.importers = new Map();
+      for (const importer of this.loaded()) {
+        for (const imported of this.importsOf(importer)) addTo(this.importers, imported, importer);
+      }
+    }
+    return this.importers.get(path) ?? [];
+  }
+
+  /** The files, and all that may import them, directly or not. */
+  dependentsOf(paths: Iterable<string>): Set<string> {
+    return this.closure([...paths, ANY_FILE], (path) => this.importersOf(path));
+  }
+
+  /** The files, and all that they import. */
+  dependenciesOf(paths: Iterable<string>): Set<string> {
+    return this.closure(paths, (path) => this.importsOf(path));
+  }
+
+  private closure(paths: Iterable<string>, next: (path: string) => Iterable<string>): Set<string> {
+    const found = new Set(paths);
+    for (const path of found) for (const each of next(path)) found.add(each);
+    return found;
+  }
+}

@@ -1,0 +1,168 @@
+/** Follows one difference through a version of the program to the inputs that can feel it. */
+import { testDetailsOf } from '../../hooks/runners/test-details';
+import { type Effect, effectsOf, exportedAs, WHOLE } from './effects';
+import { usesOfExport } from './imports';
+import { isImplicit, lookupsOf } from './lookups';
+import { ANY_FILE, type Project } from './project';
+import type { Runs } from './runs';
+import type { SourceFile } from './source-file';
+import type { Suite } from './suite';
+import { isHookCall, isTestCall, titleOf } from './test-calls';
+import { chainOf, closest, keyOf, type Tree } from './tree';
+
+/** One version of the program, with what its inputs ran. */
+export interface Program {
+  project: Project;
+  runs: Runs;
+  suite: Suite;
+}
+
+export const REASONS = {
+  ran: 'ran the changed code',
+  reads: 'ran code that uses the changed definition',
+  setUp: 'the changed code ran before it, in a hook or as a module loaded',
+  loads: 'loads the changed module, whose effects may reach anywhere',
+  state: 'reads state that an affected input may have left',
+};
+
+export class Reach {
+  /** By input, the first reason that was found. Background work is listed too. */
+  readonly inputs = new Map<number, string>();
+  private readonly seen = new Set<unknown>();
+
+  /**
+   * With `readsOnly`, the difference arises while tests run, so what only loading did is of no concern.
+   * `members` are being followed already.
+   */
+  constructor(
+    private readonly program: Program,
+    private readonly readsOnly = false,
+    private readonly members: string[] = [],
+  ) {}
+
+  add(inputs: Iterable<number>, reason: string): void {
+    for (const input of inputs) if (!this.inputs.has(input)) this.inputs.set(input, reason);
+  }
+
+  /** These inputs ran something that now goes another way. */
+  ran(inputs: Iterable<number>, reason: string): void {
+    const fresh = [...inputs].filter((input) => this.isNew(input));
+    this.add(fresh, reason);
+    const { suite } = this.program;
+    for (const input of fresh) {
+      const isHook = testDetailsOf(suite.inputs[input])?.role === 'hook';
+      if (!this.readsOnly || isHook) this.add(suite.heirsOf(input), REASONS.setUp);
+    }
+  }
+
+  /** `tree` may now give another value. */
+  site(file: SourceFile, tree: Tree, reason = REASONS.reads): void {
+    if (!this.isNew(tree)) return;
+    const { runs, suite } = this.program;
+    const holder = runs.holderOf(file.path, tree);
+    if (holder) return this.ran(runs.reachers(file.path, holder, tree), reason);
+    const call = closest(tree, (each) => isTestCall(each) || isHookCall(each));
+    if (call && suite.isTestFile(file.path)) return this.add(this.testsAt(file, call), reason);
+    for (const effect of effectsOf(file, tree, false)) if (effect.kind !== 'load') this.effect(file, effect);
+  }
+
+  /** The effect may come from the file's other version: only its names count. */
+  effect(file: SourceFile, effect: Effect): void {
+    const isOwn = (place: Tree): boolean => closest(place, ({ parent }) => !parent) === file.root;
+    switch (effect.kind) {
+      case 'variable':
+        return this.variable(file, effect.name, isOwn(effect.place) ? effect.place : file.root);
+      case 'export':
+        return this.exported(file.path, effect.key);
+      case 'member':
+        return this.member(file, effect.owner.name!, effect.key);
+      default:
+        return this.module(file.path);
+    }
+  }
+
+  /** The file may now load in another way, or fail to. */
+  module(path: string): void {
+    if (!this.readsOnly && this.isNew(`module ${path}`))
+      this.add(this.program.suite.usersOfModule(path), REASONS.loads);
+  }
+
+  variable(file: SourceFile, name: string, place: Tree): void {
+    const binding = file.bindingAt(name, place);
+    if (!this.isNew(binding)) return;
+    for (const mention of binding.mentions) this.site(file, mention);
+    if (binding.id) for (const key of exportedAs(file, binding.id)) this.exported(file.path, key);
+  }
+
+  exported(path: string, key: string): void {
+    if (!this.isNew(`export ${key} ${path}`)) return;
+    const { project } = this.program;
+    if (this.isCalledFromOutside(path, key)) this.module(path);
+    for (const importer of new Set([...project.importersOf(path), ...project.importersOf(ANY_FILE)])) {
+      const file = project.file(importer);
+      if (!file) this.module(importer);
+      for (const use of file ? usesOfExport(project, file, path, key) : []) {
+        if (use.kind === 'site') this.site(file!, use.tree);
+        else if (use.kind === 'variable') this.variable(file!, use.id.name!, use.id);
+        else this.exported(importer, use.key);
+      }
+    }
+    // CommonJS reads its own exports as properties.
+    const own = project.file(path);
+    const reads = key === WHOLE ? own?.mentions.get('exports') : own?.properties.get(key);
+    for (const read of [
+      ...(reads ?? []),
+      ...(own?.computed.filter((each) => chainOf(each).includes('exports')) ?? []),
+    ]) {
+      if (read.role !== 'left' && read.type !== 'Literal') this.site(own!, read);
+    }
+  }
+
+  /** An inputs file calls the function that it names, and a runner whatever its set-up files export. */
+  private isCalledFromOutside(path: string, key: string): boolean {
+    const { project, suite } = this.program;
+    const { origin } = suite.profile;
+    if (origin.kind === 'inputs') {
+      const text = project.version.textOf(origin.file) ?? '';
+      if (path === origin.file || text.includes(`#${key}`)) return true;
+      if ((key === WHOLE || key === 'default') && project.importsOf(origin.file).has(path)) return true;
+      if ((key === WHOLE || key === 'default') && text.includes(path.replace(/^.*\/|\.\w+$/g, '')))
+        return true;
+    }
+    return project.importersOf(path).length === 0 && project.importersOf(ANY_FILE).length === 0;
+  }
+
+  /** Those that both get hold of the class and look the property up. */
+  member(file: SourceFile, owner: string, key: string): void {
+    const name = `${file.path} ${owner}.${key}`;
+    if (this.members.includes(name) || !this.isNew(name)) return;
+    if (isImplicit(this.program.project, file, owner, key)) return this.variable(file, owner, file.root);
+    const [holders, lookers] = [0, 1].map(
+      () => new Reach(this.program, this.readsOnly, [...this.members, name]),
+    );
+    for (const [where, tree] of lookupsOf(this.program.project, file, owner, key)) {
+      // Code that is not ours may call the method that this one hides.
+      if (tree.type.includes('Function'))
+        lookers.ran(this.program.runs.callersOf(where.path, tree), REASONS.reads);
+      else if (tree.role !== 'left' || keyOf(tree) !== key) lookers.site(where, tree);
+    }
+    if (lookers.inputs.size === 0) return;
+    holders.variable(file, owner, file.root);
+    for (const [input, reason] of lookers.inputs) if (holders.inputs.has(input)) this.add([input], reason);
+  }
+
+  /** The tests that a call in a test file defines; all of the file's where that is not plain. */
+  private testsAt(file: SourceFile, call: Tree): number[] {
+    const { suite } = this.program;
+    const isRootHook = suite.sharesModules && !isTestCall(call) && call.parent!.parent === file.root;
+    const tests = suite.testsOf(isRootHook ? undefined : file.path);
+    const title = isTestCall(call) ? titleOf(call) : undefined;
+    const titlesOf = (test: number): string[] => testDetailsOf(suite.inputs[test])?.titles ?? [];
+    const titled = tests.filter((test) => title !== undefined && titlesOf(test).includes(title));
+    return titled.length > 0 ? titled : tests;
+  }
+
+  private isNew(key: unknown): boolean {
+    return this.seen.size < this.seen.add(key).size;
+  }
+}

@@ -1,0 +1,127 @@
+/** For each change, the inputs of a profile that can feel it. The profile may be of either version. */
+import { CODE_FILE } from '../../hooks/project-files';
+import { testDetailsOf } from '../../hooks/runners/test-details';
+import { inputKey, isUnwatched, surroundingsOf } from '../../hooks/surroundings';
+import type { Profile } from '../../profile/profile';
+import { otherSide, type Side } from './align';
+import type { TracedChange } from './changes';
+import type { Difference } from './difference';
+import { EditReach } from './edit-reach';
+import { type Program, Reach, REASONS } from './reach';
+import { Runs } from './runs';
+import { SharedState } from './shared-state';
+import { addTo } from './source-file';
+import { isGlobal, Suite } from './suite';
+
+const BUILT = /(^|\/)(dist|build|out)\//;
+
+export class Trace implements Program {
+  readonly project;
+  readonly runs: Runs;
+  readonly suite: Suite;
+  /** By change, then by input: the reason. */
+  readonly reached = new Map<TracedChange, Map<number, string>>();
+  private readonly byKey = new Map<string, number[]>();
+
+  constructor(
+    private readonly difference: Difference,
+    private readonly side: Side,
+    readonly profile: Profile,
+  ) {
+    this.project = difference.projects[side];
+    this.runs = new Runs(profile);
+    this.suite = new Suite(profile, this.runs, this.project);
+    profile.inputs.forEach((input, index) => addTo(this.byKey, inputKey(input), index));
+    const state = new SharedState(this);
+    for (const traced of difference.traced) {
+      const reach = new Reach(this);
+      if (traced.edits.length > 0) this.followEdits(traced, reach);
+      else this.followFile(traced, reach);
+      state.spread(reach);
+      const { subtests } = this.runs;
+      for (const input of [...reach.inputs.keys()])
+        reach.add(subtests.around(input), 'one of its subtests is affected');
+      if (reach.inputs.size > 0 || !traced.isTextOnly) this.reached.set(traced, reach.inputs);
+    }
+  }
+
+  private followEdits({ change: { file }, edits }: TracedChange, reach: Reach): void {
+    const { difference, side } = this;
+    if (!this.project.version.paths.has(file)) return;
+    const { files } = difference.files.get(file)!;
+    // Code that has probes and never loaded can't matter until an import of it changes.
+    if (!this.runs.isUsed(file) && this.suite.hasProbes(file)) return this.followBuild(file, reach);
+    const follower = new EditReach(this, difference.projects[otherSide(side)], side, files, reach);
+    for (const edit of edits) follower.follow(edit);
+  }
+
+  /** A file that never loads may still be compiled into one that does, and the command may be what compiles it. */
+  private followBuild(source: string, reach: Reach): void {
+    const stemOf = (path: string): string => path.replace(/^.*\/|\.\w+$/g, '');
+    const used = this.profile.files.filter(({ path }) => this.runs.isUsed(path));
+    const namesakes = used.filter(
+      ({ path }) => stemOf(path) === stemOf(source) && /\.[cm]?js$/.test(path) && !/\.[cm]?js$/.test(source),
+    );
+    const built =
+      namesakes.length > 0
+        ? namesakes
+        : used.filter((file) => BUILT.test(file.path) || file.source.includes('# sourceMappingURL='));
+    for (const { path } of built)
+      reach.add(this.suite.usersOfModule(path), `it runs ${path}, which may be built from the changed file`);
+  }
+
+  private followFile({ change: { kind, file }, isTextOnly }: TracedChange, reach: Reach): void {
+    const { suite, project } = this;
+    if (kind === 'CONFIG') return reach.add(suite.all, 'the configuration changed');
+    if (kind === 'DEPENDENCY') return reach.add(suite.all, 'a dependency changed');
+    if (kind === 'LC') return reach.module(file);
+    this.followReads(file, reach);
+    if (isTextOnly) return;
+
+    const unwatched = suite.all.filter((each) => isUnwatched(this.profile, suite.inputs[each]));
+    if (!suite.hasProbes(file)) reach.add(unwatched, 'a command without tests may read any file');
+    const importers = project.importersOf(file);
+    if (kind === 'TEST') {
+      const { origin } = this.profile;
+      const own = origin.kind === 'inputs' && origin.file === file ? suite.all : suite.workOf(file);
+      reach.add(own, 'its file changed');
+      const texts = Object.values(this.difference.projects).map(({ version }) => version.textOf(file) ?? '');
+      if (suite.sharesModules && texts.some(isGlobal))
+        reach.add(suite.all, 'a changed test file sets things up for all files');
+    } else if (kind === 'FILE') {
+      reach.ran(this.runs.usersOf(file), REASONS.ran);
+      const isNewHelper = !this.difference.projects.before.version.paths.has(file) && !/__mocks__/.test(file);
+      if (
+        !isNewHelper ||
+        this.side === 'after' ||
+        isGlobal(this.difference.projects.after.version.textOf(file) ?? '')
+      )
+        reach.module(file);
+    }
+    for (const importer of importers) reach.module(importer);
+    const snapshotOf = /^(.*)\.snap(shot)?$/.exec(file.replace('__snapshots__/', ''))?.[1];
+    if (snapshotOf) reach.add(suite.testsOf(snapshotOf), 'its snapshots changed');
+  }
+
+  /** Those that read the file as data. Loading or compiling code reads it too, and does not count. */
+  private followReads(path: string, reach: Reach): void {
+    const { suite, runs } = this;
+    const reason = 'read the changed file';
+    const isCode = CODE_FILE.test(path);
+    const isImported =
+      !suite.hasProbes(path) && (suite.isTestFile(path) || this.project.importersOf(path).length > 0);
+    const isModule = isCode && (runs.isUsed(path) || isImported);
+    const loaders = runs.loadersOf(path);
+    const isCrawled =
+      isCode && suite.inputs.some((input) => /jest|vitest/.test(testDetailsOf(input)?.runner ?? ''));
+    for (const [key, paths] of Object.entries(surroundingsOf(this.profile)?.reads ?? {})) {
+      if (!paths.includes(path)) continue;
+      const owners = key === '' ? [] : (this.byKey.get(key) ?? []);
+      const isSetUp = owners.every((owner) => suite.isSetUp(owner));
+      if (isSetUp ? isModule || isCrawled : owners.some((owner) => loaders.has(owner))) continue;
+      reach.ran(owners, reason);
+      // Set-up that ran no probed code is not in the profile.
+      if (owners.length === 0) reach.add(suite.testsOf(key.split('\n')[0] || undefined), reason);
+    }
+  }
+}
