@@ -1,0 +1,18 @@
+import { INSERTION_END, INSERTION_START, SHARED_RUNTIME } from '../../runtime/shared/table';
+
+/** A frame whose probes only pass their value on: the third argument for some, the first for others. */
+const IDLE_FRAME =
+  'new Proxy({},{get:(_,name)=>(a,b,c)=>/^(get|readAt)$/.test(name)?c:/^(awaits|returns|leave|resume)$/.test(name)?a:b})';
+
+/** A function's text as the program wrote it or, if a compiler has printed it anew, as one that runs without us. */
+export function withoutSharedProbes(text: string): string {
+  if (text.includes(INSERTION_END)) {
+    const [own, ...insertions] = text.split(INSERTION_START);
+    return (
+      own + insertions.map((part) => part.slice(part.indexOf(INSERTION_END) + INSERTION_END.length)).join('')
+    );
+  }
+  return text
+    .replace(new RegExp(`${SHARED_RUNTIME}File\\(\\)\\.enter\\([^)]*\\)`, 'g'), () => IDLE_FRAME)
+    .replaceAll(`${SHARED_RUNTIME}File().scope`, '0');
+}

@@ -1,0 +1,167 @@
+/** One call of an instrumented function: which task it belongs to, and what each of its steps has read. */
+import { type Read, Shadow, time } from './cells';
+import { collectResult } from './dependence';
+import { type Site, Task } from './names';
+import type { FunctionInfo } from './table';
+
+/** A loop of callbacks is one endless chain of callers, so the chain is cut now and then. */
+const MAX_CALLERS = 32;
+const MAX_READS_PER_STEP = 12;
+const MAX_HANDOVERS = 6;
+
+export const topTask = new Task(undefined, 0);
+
+export const stack: {
+  top: Frame | undefined;
+  /** The frame that waits in `for await` or `yield*`, for the generator that is about to start. */
+  delegator: Frame | undefined;
+} = { top: undefined, delegator: undefined };
+
+export class Frame {
+  task: Task;
+  readonly born = ++time.clock;
+  readonly caller: Frame | undefined;
+  readonly callerStep: number;
+  step = 0;
+  /** By step: what its latest run read, itself or through its calls. */
+  reads: (Read[] | undefined)[] | undefined = undefined;
+  /** Its last wait was for a call's work, rather than for a signal from another task. */
+  hasAwaitedCall = false;
+  /** Where the `Atomics` call that is about to run stands. */
+  atomicSite: Site | undefined = undefined;
+  private readonly depth: number;
+  private below: Frame | undefined;
+  private readonly isAwaited: boolean;
+  private awaitsNextCall = false;
+  private isSuspended = false;
+  private hasExited = false;
+  private variables: Shadow | undefined = undefined;
+
+  constructor(
+    protected readonly sites: Site[],
+    readonly info: FunctionInfo,
+    /** The call of the enclosing function. */
+    readonly outer: Frame | undefined,
+  ) {
+    const caller = (this.below = stack.top);
+    if (!caller) time.turn++;
+    this.isAwaited = caller !== undefined && caller.awaitsNextCall && !caller.passes(this);
+    if (caller) caller.awaitsNextCall = false;
+    this.task = this.taskUnder(caller);
+    this.caller = caller && caller.depth < MAX_CALLERS ? caller : undefined;
+    this.callerStep = caller ? caller.step : 0;
+    this.depth = Math.max(this.caller ? this.caller.depth + 1 : 0, outer ? outer.depth : 0);
+    stack.top = this;
+  }
+
+  /** Holds the history of the function's captured variables. */
+  get scope(): Shadow {
+    return (this.variables ??= new Shadow(undefined));
+  }
+
+  /** The same for one run of a block. */
+  block(): Shadow {
+    return new Shadow(undefined);
+  }
+
+  at(step: number): void {
+    if (stack.top !== this) this.resume();
+    this.step = step;
+    this.awaitsNextCall = false;
+    if (this.reads) this.reads[step] = undefined;
+  }
+
+  /** Runs between an awaited call's arguments and the call, which therefore stays in this task. */
+  awaits<T>(value?: T): T | undefined {
+    this.awaitsNextCall = true;
+    return value;
+  }
+
+  /** The same for a call whose result is returned. */
+  returns<T>(value?: T): T | undefined {
+    this.awaitsNextCall = this.isAwaited || this.info.isAsync;
+    return value;
+  }
+
+  /** Before `await`, or `yield` in an async generator. */
+  suspend<T>(site: number, value?: T): T | undefined {
+    const { task, sites } = this;
+    if (task.pause) task.pause.site = sites[site];
+    task.pause = undefined;
+    this.hasAwaitedCall = sites[site].key === 'call';
+    return this.leave(value);
+  }
+
+  /** Before `for await` or `yield*` asks for a value. */
+  delegate<T>(site: number, value?: T): T | undefined {
+    stack.delegator = this;
+    return this.info.isAsync ? this.suspend(site, value) : this.leave(value);
+  }
+
+  /** Before `yield`. */
+  leave<T>(value?: T): T | undefined {
+    if (!this.isSuspended) stack.top = this.below;
+    this.below = undefined;
+    this.isSuspended = true;
+    this.awaitsNextCall = false;
+    return value;
+  }
+
+  /** Also mends the stack after an exception has left a module body, which has no `finally`. */
+  resume<T>(value?: T): T | undefined {
+    if (this.isSuspended) {
+      this.isSuspended = false;
+      this.below = stack.top;
+      if (stack.delegator === this) stack.delegator = undefined;
+      if (!stack.top) time.turn++;
+      else if (this.info.isGenerator) this.task = stack.top.task;
+    }
+    stack.top = this;
+    return value;
+  }
+
+  exit(): void {
+    this.leave();
+    this.hasExited = true;
+    if (this.reads) this.handOver(MAX_HANDOVERS);
+  }
+
+  hold(read: Read, step = this.step): boolean {
+    const reads = (this.reads ??= new Array<undefined>(this.info.steps.length));
+    const held = reads[step];
+    if (!held) reads[step] = [read];
+    else if (held.includes(read)) return false;
+    else if (held.push(read) > MAX_READS_PER_STEP) held.shift();
+    return true;
+  }
+
+  /** What the result was made from goes to the step that gets the result. */
+  private handOver(hops: number): void {
+    const result = collectResult(this);
+    if (!result) return;
+    this.caller?.receive(result, this.callerStep, hops);
+    if (this.info.role === 'continuation') this.outer?.receive(result, this.info.parentStep, hops);
+  }
+
+  private receive(reads: Read[], step: number, hops: number): void {
+    let isNews = false;
+    for (const read of reads) isNews = this.hold(read, step) || isNews;
+    // It has returned a promise, and this is what the promise resolves to.
+    if (isNews && this.hasExited && hops > 0) this.handOver(hops - 1);
+  }
+
+  /** True if the function is an argument of the awaited call, and code without probes calls it back. */
+  private passes({ info, outer }: Frame): boolean {
+    if (outer === this && info.parentStep === this.step) return info.role !== 'invoked';
+    return this.info.steps[this.step].passes?.includes(info.name) ?? false;
+  }
+
+  private taskUnder(caller: Frame | undefined): Task {
+    const { info } = this;
+    if (info.role === 'module') return caller ? caller.task : topTask;
+    if (caller && (this.isAwaited || !info.isAsync || info.isGenerator)) return caller.task;
+    if (info.isGenerator && stack.delegator) return stack.delegator.task;
+    const parent = (caller ?? this.outer)?.task;
+    return new Task(info, this.born, parent?.born, parent?.parent);
+  }
+}

@@ -1,0 +1,164 @@
+/** The rules for hazards between the tasks of one thread. docs/shared-state.md gives them in words. */
+import { type Cell, type Read, time, type Version } from './cells';
+import { type Dependences, dependencesOf } from './dependence';
+import { type FactHazardKind, type HazardFact, tell } from './facts';
+import type { Frame } from './frame';
+import type { Site, Task } from './names';
+
+interface Stale {
+  read: Read;
+  write: Version;
+}
+
+/** Called before a write to cells of an object that more than one task has touched. */
+export function checkWrite(frame: Frame, site: Site, targets: Cell[], isUpdate: boolean): void {
+  const { task } = frame;
+  const dependences = dependencesOf(frame);
+  for (const target of targets) {
+    const lost = staleValue(dependences, target, task);
+    if (lost) return report('lost-update', lost, frame, site, 'writes');
+    const check = staleCheck(dependences, target, task);
+    if (check) return report('check-then-act', check, frame, site, 'writes');
+  }
+  const overwritten = isUpdate ? undefined : overwrittenUpdate(frame, targets[0]);
+  if (overwritten) return report('lost-update', overwritten, frame, site, 'writes');
+  const flag = frame.hasAwaitedCall ? flippedFlag(frame, dependences) : undefined;
+  if (flag) report('check-then-act', flag, frame, site, 'acts');
+}
+
+/** Called before a value is used that another task may have removed since it was found to be there. */
+export function checkUse(frame: Frame, site: Site, cell: Cell): void {
+  if (cell.version.value !== 'gone' && cell.version.value !== 'unknown') return;
+  const dependences = dependencesOf(frame);
+  const check = staleCheck(dependences, cell, frame.task, true);
+  if (check?.write.value === 'gone' && check.read.version.value !== 'gone') {
+    report('check-then-act', check, frame, site, 'acts');
+  }
+}
+
+/** The cell whose history tells whether the read is stale for this target, if the two overlap. */
+function overlap({ cell }: Read, target: Cell, anyKind = false): Cell | undefined {
+  if (cell.shadow !== target.shadow) return undefined;
+  if (cell.kind === 'whole') return target;
+  if (cell.kind === target.kind || (anyKind && cell.kind === 'presence')) {
+    return cell.key === target.key ? cell : undefined;
+  }
+  return target.kind === 'whole' || (target.kind === 'shrinkage' && cell.kind === 'value') ? cell : undefined;
+}
+
+function staleness(read: Read, history: Cell, task: Task): Stale | undefined {
+  const write = read.turn === time.turn ? undefined : history.foreignWrite(read.clock, read.task, task);
+  return write && { read, write };
+}
+
+/** The new value comes from a stale read, and from no fresh one. */
+function staleValue({ values, checks }: Dependences, target: Cell, task: Task): Stale | undefined {
+  let stale: Stale | undefined;
+  for (const read of values) {
+    const history = overlap(read, target);
+    // What is appended takes nobody's place, unless it was made from the size.
+    if (!history || (target.kind === 'growth' && read.cell.kind === 'whole')) continue;
+    const found = staleness(read, history, task);
+    if (!found) {
+      if (read.cell.kind !== 'whole' || read.turn === time.turn) return undefined;
+    } else if (read.version.value !== 'promise') stale ??= found;
+  }
+  if (!stale) return undefined;
+  // Compare and swap: the old value has been compared with the present one.
+  const checked = checks.flat().filter((read) => overlap(read, target));
+  return checked.includes(stale.read) && checked.some(({ turn }) => turn === time.turn) ? undefined : stale;
+}
+
+/** The step runs because of a stale check, which has not been made again. */
+function staleCheck({ checks }: Dependences, target: Cell, task: Task, anyKind = false): Stale | undefined {
+  let stale: Stale | undefined;
+  for (const condition of checks) {
+    for (const read of condition) {
+      const history = overlap(read, target, anyKind);
+      if (!history) continue;
+      if (read.turn === time.turn) return undefined;
+      const found = staleness(read, history, task);
+      if (found && !isClaimed(condition, task)) stale ??= found;
+    }
+  }
+  return stale && !isCheckedAgain(checks, stale) ? stale : undefined;
+}
+
+function isCheckedAgain(checks: Read[][], { read: { cell }, write }: Stale): boolean {
+  return checks.some((condition) =>
+    condition.some(
+      (again) =>
+        again.clock > write.clock &&
+        again.cell.shadow === cell.shadow &&
+        (again.cell.key === cell.key || again.cell.kind === 'whole'),
+    ),
+  );
+}
+
+/** The task made its mark on what it checked before any other could, as with `if (n < max) n++`. */
+function isClaimed(condition: Read[], task: Task): boolean {
+  return condition.some(({ version, task: reader, turn }) => {
+    if (version.endedBy === reader || version.endedBy === task) return true;
+    return version.isUpdate && version.task === reader && version.turn === turn;
+  });
+}
+
+/** As in `send(count)`, a wait, and `count = 0`: what another task added meanwhile is thrown away. */
+function overwrittenUpdate(frame: Frame, target: Cell): Stale | undefined {
+  const { task } = frame;
+  if (!target.foreignWrite(0, task, task)?.isUpdate) return undefined;
+  let latest: Read | undefined;
+  for (let inner: Frame | undefined = frame; inner?.task === task; inner = inner.caller) {
+    for (const reads of inner.reads ?? []) {
+      for (const read of reads ?? []) {
+        if (read.task === task && overlap(read, target) && read.clock > (latest?.clock ?? 0)) latest = read;
+      }
+    }
+  }
+  if (!latest || latest.site.isTest || isClaimed([latest], task)) return undefined;
+  const stale = staleness(latest, target, task);
+  const other = stale?.write.task;
+  // Work that the task itself started after the read is no surprise to it.
+  const isOwnWork =
+    other && other.born > latest.clock && (other.parent === task.born || other.grandparent === task.born);
+  return isOwnWork ? undefined : stale;
+}
+
+/** The step lies in the branch of an `if` on a flag that another task has turned since. */
+function flippedFlag(frame: Frame, { checks }: Dependences): Stale | undefined {
+  const { steps } = frame.info;
+  for (let at = steps[frame.step].branchOf; at !== undefined; at = steps[at].branchOf) {
+    const condition = frame.reads?.[at] ?? [];
+    for (const read of condition) {
+      const { value } = read.cell.version;
+      if ((value !== 'true' && value !== 'false') || value === read.version.value) continue;
+      const stale = staleness(read, read.cell, frame.task);
+      if (stale && !isClaimed(condition, frame.task) && !isCheckedAgain(checks, stale)) return stale;
+    }
+  }
+  return undefined;
+}
+
+const reported = new Set<string>();
+
+function report(
+  kind: FactHazardKind,
+  { read, write }: Stale,
+  frame: Frame,
+  site: Site,
+  action: 'writes' | 'acts',
+): void {
+  if (read.isReported) return;
+  read.isReported = action === 'writes';
+  const key = `${read.site.id} ${site.id} ${read.variable.id}`;
+  if (reported.has(key)) return;
+  reported.add(key);
+  const thread = read.task.thread.id;
+  const steps: HazardFact['steps'] = [
+    { action: kind === 'check-then-act' ? 'checks' : 'reads', thread, site: read.site.id },
+    ...(read.pause.site ? [{ action: 'suspends', thread, site: read.pause.site.id } as const] : []),
+    { action: 'writes', thread: write.task!.thread.id, site: write.site!.id },
+    { action, thread: frame.task.thread.id, site: site.id },
+  ];
+  tell({ is: 'hazard', kind, variable: read.variable.id, steps });
+}
