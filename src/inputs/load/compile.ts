@@ -97,7 +97,7 @@ function jsxMode(source: string, { jsx, jsxFactory }: CompilerOptions): Compiler
 
 /** esbuild can't emit decorator metadata, so the project's own TypeScript does. */
 function withDecoratorMetadata(file: string, source: string, options: CompilerOptions): string {
-  if (!options.emitDecoratorMetadata || !needsCompiling(file) || !/(^|[\s(])@\w/.test(source)) return source;
+  if (!options.emitDecoratorMetadata || !needsCompiling(file) || !source.includes('@')) return source;
   let typescript: typeof TypeScript;
   try {
     typescript = createRequire(file)('typescript') as typeof TypeScript;

@@ -51,7 +51,7 @@ function then<T, U>(
 }
 
 const isRequire = ({ conditions }: { conditions?: string[] }): boolean =>
-  ![...(conditions ?? [])].includes('import');
+  [...(conditions ?? [])].includes('require');
 
 export class ModuleHooks {
   private readonly state: Int32Array;

@@ -8,7 +8,8 @@ import type { Failure } from '../worker/protocol';
 export interface ChildOptions {
   cwd: string;
   env: NodeJS.ProcessEnv;
-  stdin?: string;
+  /** Text, or an open file descriptor that the caller closes. */
+  stdin?: string | number;
   /** From stdout on. */
   stdio: ('pipe' | 'ignore' | number)[];
   signal?: AbortSignal;
@@ -32,7 +33,8 @@ export class Child {
 
   constructor([program, ...args]: string[], { cwd, env, stdin, stdio, signal }: ChildOptions) {
     signal?.throwIfAborted();
-    const input = stdin === undefined ? 'ignore' : namelessFile(stdin);
+    const own = typeof stdin === 'string' ? namelessFile(stdin) : undefined;
+    const input = own ?? (stdin as number | undefined) ?? 'ignore';
     try {
       this.process = spawn(program, args, {
         cwd,
@@ -42,7 +44,7 @@ export class Child {
         windowsHide: true,
       });
     } finally {
-      if (input !== 'ignore') closeSync(input);
+      if (own !== undefined) closeSync(own);
     }
     const abort = (): void => this.kill();
     signal?.addEventListener('abort', abort);

@@ -1,5 +1,6 @@
 /** The worker's end of the line. It blocks between requests, so nothing of the user's runs then. */
 import { readSync, writeSync } from 'node:fs';
+import { clearInterval, setInterval } from 'node:timers';
 import { Worker } from 'node:worker_threads';
 import { bundlePath } from '../../common/files';
 import { currentRecorder } from '../../hooks/recorder-handle';
@@ -50,4 +51,14 @@ export function startWorker(): string | undefined {
     send({ kind: 'crashed', failure: failureOf('crashed on an uncaught', error) } satisfies Reply);
   });
   return process.argv.splice(2)[0];
+}
+
+/** A promise that nothing will settle is a hang, not a reason to exit. The ticks give the watchdog code to pause in. */
+export async function keptAlive<T>(work: () => Promise<T>): Promise<T> {
+  const timer = setInterval(() => {}, 100);
+  try {
+    return await work();
+  } finally {
+    clearInterval(timer);
+  }
 }

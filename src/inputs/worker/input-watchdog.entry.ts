@@ -3,15 +3,26 @@ import { Session } from 'node:inspector';
 import { Socket } from 'node:net';
 import { STOP_EVENT, WATCHDOG_FD } from './protocol';
 
-new Socket({ fd: WATCHDOG_FD, writable: false })
-  .on('data', () => {
-    // The inspector interrupts running code, and exiting from there saves what the input has run so far.
-    const session = new Session();
-    session.connectToMainThread();
+function killGroup(): void {
+  process.kill(process.platform === 'win32' ? process.pid : -process.pid, 'SIGKILL');
+}
+
+/** Exiting from a pause saves what the input has run so far, the calls still on its stack included. */
+function stopMainThread(): void {
+  const session = new Session();
+  session.connectToMainThread();
+  session.once('Debugger.paused', () => {
     session.post('Runtime.evaluate', { expression: `process.emit('${STOP_EVENT}')` });
-  })
-  .on('error', () => {})
-  .on('close', () => {
-    // The runner is gone, and nobody else would end this process or those that it started.
-    process.kill(process.platform === 'win32' ? process.pid : -process.pid, 'SIGKILL');
   });
+  // The exit then waits for this session to end, which it can't in the middle of its own request.
+  session.on('NodeRuntime.waitingForDisconnect', killGroup);
+  session.post('NodeRuntime.notifyWhenWaitingForDisconnect', { enabled: true });
+  session.post('Debugger.enable');
+  session.post('Debugger.pause');
+}
+
+// When the line closes the runner is gone, and nobody else would end this process or those that it started.
+new Socket({ fd: WATCHDOG_FD, writable: false })
+  .once('data', stopMainThread)
+  .on('error', () => {})
+  .on('close', killGroup);

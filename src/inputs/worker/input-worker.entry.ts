@@ -1,10 +1,10 @@
 /** The process that calls the user's function, input after input. Its argument is the compile cache's folder. */
-import { clearInterval, setImmediate, setInterval } from 'node:timers';
+import { setImmediate } from 'node:timers';
 import { currentRecorder } from '../../hooks/recorder-handle';
 import type { Env } from '../file/schema';
 import { Loader } from '../load/loader';
 import { Attribution } from './attribution';
-import { receive, send, startWorker } from './channel';
+import { keptAlive, receive, send, startWorker } from './channel';
 import { setClock } from './clock';
 import { describeModule } from './describe';
 import { failureOf } from './failures';
@@ -28,16 +28,6 @@ let attribution: Attribution | undefined;
 let undoEnv: Env = {};
 let served = 0;
 let firstSize: number | undefined;
-
-/** A promise that nothing will settle is a hang, not a reason for Node to exit. */
-async function keptAlive<T>(work: () => Promise<T>): Promise<T> {
-  const timer = setInterval(() => {}, 2 ** 30);
-  try {
-    return await work();
-  } finally {
-    clearInterval(timer);
-  }
-}
 
 function shareModules(): Attribution {
   const shared = new Attribution(recorder);

@@ -36,7 +36,7 @@ export async function loadSubject(loader: Loader, { module, exported }: Function
 function findExport(exports: Exports, name: string): Pick<Subject, 'run' | 'receiver'> {
   // CommonJS has no default export but the whole; compiled or imported, it may have one inside another.
   const roots: unknown[] = [exports, exports?.default];
-  for (const root of name === 'default' ? [...roots, { default: exports }] : roots) {
+  for (const root of [...roots, { default: exports }]) {
     const keys = name in Object(root) ? [name] : name.split('.');
     const receiver = keys.slice(0, -1).reduce((outer, key) => Object(outer)[key], root);
     const run = Object(receiver)[keys.at(-1)!];

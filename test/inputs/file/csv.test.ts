@@ -1,0 +1,113 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { readCsv } from '../../../src/inputs/file/csv';
+import { profiled } from './support';
+
+const read = (text, settings = {}) => readCsv(text, { file: 'a.csv', parameters: [], ...settings });
+const argsOf = (text, settings) => read(text, settings).inputs.map(({ entry }) => entry.args);
+
+test('a cell becomes a number only if that keeps its spelling', () => {
+  expect(argsOf('00,7,-1.5,1.50,1e3,12345678901234567890,TRUE,null,,"a,""b"""')).toEqual([
+    ['00', 7, -1.5, '1.50', '1e3', '12345678901234567890', true, null, '', 'a,"b"'],
+  ]);
+  expect(argsOf('7,true', { text: true })).toEqual([['7', 'true']]);
+});
+
+test.each([
+  '50,00,1.5\n99,01,2',
+  '50,00,1.5\r\n99,01,2\r\n',
+  '50,00,1.5\r99,01,2\r',
+  '\n50, 00, 1.5\n,,\n\n"99","01","2"\n',
+  '50;00;1,5\n99;01;2',
+  '50\t00\t1.5\n99\t01\t2',
+  'sep=|\n50|00|1.5\n99|01|2',
+  ',50,00,1.5,,\n,99,01,2,,',
+  'Born,Year,Rate\n50,00,1.5\n99,01,2',
+  'Customers in 1999,,\n\nborn,year,rate\n50,00,1.5\n99,01,2',
+  'Customers, all of them\nborn;year;rate\n50;00;1.5\n99;01;2',
+])('%j gives the same inputs as a clean file', (text) => {
+  expect(argsOf(text)).toEqual([
+    [50, '00', 1.5],
+    [99, '01', 2],
+  ]);
+});
+
+test('a first row of text is an input unless it names columns', () => {
+  expect(argsOf('tea,green\ncoffee,black')).toHaveLength(2);
+  expect(argsOf('drink,kind\ncoffee,black', { parameters: ['drink', 'kind'] })).toEqual([
+    ['coffee', 'black'],
+  ]);
+  expect(argsOf('kind,drink\nblack,coffee', { parameters: ['drink', 'kind'] })).toEqual([
+    ['coffee', 'black'],
+  ]);
+  expect(argsOf('drink,kind\ncoffee,black', { header: true })).toEqual([['coffee', 'black']]);
+  expect(argsOf('a,b\n1,2', { header: false })).toHaveLength(2);
+  expect(read('a,b\n1,2').notes).toEqual([expect.stringContaining('a.csv:1 was read as a header')]);
+});
+
+test('columns can name, judge and set up an input', () => {
+  const text = 'Name,x,Expect,throws,now,env.MODE,stdin\nfirst,1,2,,2000/1/2,fast,"a\nb"\n,3,,TRUE';
+  expect(read(text).inputs).toEqual([
+    {
+      line: 2,
+      entry: { name: 'first', args: [1], expect: 2, now: '2000-01-02', env: { MODE: 'fast' }, stdin: 'a\nb' },
+    },
+    { line: 4, entry: { args: [3], throws: true } },
+  ]);
+  expect(read('name,age\nAda,36', { parameters: ['name', 'age'] }).inputs[0].entry).toEqual({
+    args: ['Ada', 36],
+  });
+});
+
+test.each([
+  ['', 'a.csv:1: this set is empty'],
+  ['x,expect\n', 'a.csv:1: this set is empty'],
+  ['1,2\n3,"4\n5,6', 'a.csv:2: a quote is opened and never closed'],
+  ['x,expect\n1,2,3', "a.csv:2: this row has more cells than the header's 2"],
+  ['x,expect\n1,2\nx,expect', 'a.csv:3: this row repeats the header'],
+  ['x,now,expect\n1,01/02/2024,1', 'a.csv:2: "now" must be a date with the year first'],
+  ['1;1,234\n2;5', 'a.csv:1: a number here has a comma that may mark decimals or thousands'],
+])('%j is refused', (text, message) => {
+  expect(() => read(text)).toThrow(message);
+});
+
+test('any text gives inputs or a message with a line', () => {
+  const piece = fc.constantFrom(
+    'a',
+    '1',
+    '00',
+    ',',
+    ',',
+    ';',
+    '\t',
+    '"',
+    '\n',
+    '\r',
+    ' ',
+    'expect',
+    'now',
+    'sep=',
+    'é',
+  );
+  fc.assert(
+    fc.property(fc.array(piece, { maxLength: 30, size: 'max' }), (pieces) => {
+      try {
+        return read(pieces.join('')).inputs.length > 0;
+      } catch (error) {
+        return error.name === 'UsageError' && /^a\.csv:\d+: /.test(error.message);
+      }
+    }),
+    { seed: 1, numRuns: 1000 },
+  );
+});
+
+test("a CSV set runs with the function's own parameter names, and its inputs point at their rows", async () => {
+  const { inputs } = await profiled({
+    'sub/a.inputs.json': { function: './a.js#greet', sets: { people: 'people.csv' } },
+    'sub/people.csv': '\uFEFFname,year,expect\r\nAda,00,Ada 00\r\n',
+    'sub/a.js': 'exports.greet = (name, year) => `${name} ${year}`;',
+  });
+  expect(inputs).toMatchObject([
+    { name: "greet('Ada', '00')", outcome: 'passed', file: 'sub/people.csv', line: 2 },
+  ]);
+});
