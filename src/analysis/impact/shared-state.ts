@@ -197,8 +197,8 @@ function isTested(file: SourceFile, read: Tree): boolean {
     ({ role, parent }) =>
       role === 'test' ||
       role === 'init' ||
-      parent!.type === 'LogicalExpression' ||
-      parent!.type.endsWith('Statement'),
+      isFunction(parent) ||
+      /^LogicalExpression$|Statement$|^Program$/.test(parent!.type),
   )!;
   if (use.role !== 'init') return use.role === 'test' || use.parent!.type === 'LogicalExpression';
   const id = use.parent!.kids[0];

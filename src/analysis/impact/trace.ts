@@ -1,4 +1,5 @@
 /** For each change, the inputs of a profile that can feel it. The profile may be of either version. */
+import { messageOf } from '../../common/usage-error';
 import { CODE_FILE } from '../../hooks/project-files';
 import { testDetailsOf } from '../../hooks/runners/test-details';
 import { inputKey, isUnwatched, surroundingsOf } from '../../hooks/surroundings';
@@ -35,9 +36,14 @@ export class Trace implements Program {
     const state = new SharedState(this);
     for (const traced of difference.traced) {
       const reach = new Reach(this);
-      if (traced.edits.length > 0) this.followEdits(traced, reach);
-      else this.followFile(traced, reach);
-      state.spread(reach);
+      try {
+        if (traced.edits.length > 0) this.followEdits(traced, reach);
+        else this.followFile(traced, reach);
+        state.spread(reach);
+      } catch (error) {
+        // Such as code nested too deep for the stack.
+        reach.add(this.suite.all, `the change could not be followed: ${messageOf(error)}`);
+      }
       const { subtests } = this.runs;
       for (const input of [...reach.inputs.keys()])
         reach.add(subtests.around(input), 'one of its subtests is affected');

@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import {
   cpSync,
   existsSync,
+  lstatSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
@@ -67,13 +68,13 @@ export async function withCheckout<T>(
 /** Links each package by itself, so that a linked workspace leads to its copy and caches stay apart. */
 function linkPackages(folder: string, copyOf: (path: string) => string | undefined): void {
   const copy = copyOf(folder)!;
-  if (!existsSync(folder) || existsSync(copy)) return;
+  if (!existsSync(folder) || lstatSync(copy, { throwIfNoEntry: false })?.isSymbolicLink()) return;
   mkdirSync(copy, { recursive: true });
   for (const name of readdirSync(folder)) {
     const path = join(folder, name);
     if (/^\.(cache|vite)/.test(name) || !existsSync(path)) continue;
     if (name.startsWith('@')) linkPackages(path, copyOf);
-    else {
+    else if (!lstatSync(join(copy, name), { throwIfNoEntry: false })) {
       const real = realpathSync(path);
       symlinkSync((!real.includes('node_modules') && copyOf(real)) || real, join(copy, name), 'junction');
     }
