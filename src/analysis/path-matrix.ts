@@ -1,8 +1,8 @@
 /** Which inputs ran which paths, for the paths that best tell two sets apart. */
 import { isFragment } from '../graph/fragments';
 import type { Input, Profile } from '../profile/profile';
-import { tallyPaths } from './path-tally';
 import { inputsOfSet } from './sets';
+import { pathTotals } from './tally';
 
 const MOST_COLUMNS = 40;
 const MOST_ROWS = 50;
@@ -34,7 +34,7 @@ export interface MatrixRow {
 
 export function pathMatrix(profile: Profile, sets: [string, string]): PathMatrix {
   const members = sets.map((set) => inputsOfSet(profile, set));
-  const runners = members.map((inputs) => tallyPaths(profile, inputs).inputs);
+  const runners = members.map((inputs) => pathTotals(profile, inputs).inputs);
   const shares = (id: number): number[] => runners.map((ran, group) => ran[id] / members[group].length);
   const varying = profile.paths.flatMap(({ number }, id) => {
     const [first, second] = shares(id);

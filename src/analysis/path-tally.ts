@@ -1,30 +1,24 @@
 import type { Input, Profile } from '../profile/profile';
+import { pathTotals } from './tally';
 
-const EXAMPLES = 3;
-
-/** Who ran each path, as columns by path id. */
+/** Who ran each path, as plain columns by path id. */
 export interface PathTally {
   /** How often it ran. */
   runs: number[];
   /** How many inputs ran it. */
   inputs: number[];
-  /** The first few of them, by index in the profile. */
-  examples: number[][];
+  /** The first of them, by index in the profile; 0 where there is none. */
+  example: number[];
 }
 
 export function tallyPaths(profile: Profile, inputs: Input[]): PathTally {
-  const runs = profile.paths.map(() => 0);
-  const runners = profile.paths.map(() => 0);
-  const examples = profile.paths.map((): number[] => []);
+  const totals = pathTotals(profile, inputs);
   const indexes = new Map(profile.inputs.map((input, index) => [input, index]));
-  for (const input of inputs) {
+  const example = profile.paths.map(() => 0);
+  for (const input of inputs.toReversed()) {
     const { ids, counts } = input.spectrum;
-    for (let index = 0; index < ids.length; index++) {
-      if (counts[index] <= 0) continue;
-      const id = ids[index];
-      runs[id] += counts[index];
-      if (runners[id]++ < EXAMPLES) examples[id].push(indexes.get(input)!);
-    }
+    const index = indexes.get(input)!;
+    for (let at = 0; at < ids.length; at++) if (counts[at] > 0) example[ids[at]] = index;
   }
-  return { runs, inputs: runners, examples };
+  return { runs: [...totals.runs], inputs: [...totals.inputs], example };
 }

@@ -21,7 +21,7 @@ export interface UntestedPath {
  * Looks at distance 1 from every path that ran, then 2, and so on. All that it meets on the way either
  * ran or is listed, so the work depends on those two numbers and not on how many paths there are.
  */
-export function untestedPaths(unit: Unit, ran: number[], limit: number, farthest = Infinity): UntestedPath[] {
+export function untestedPaths(unit: Unit, ran: number[], limit: number): UntestedPath[] {
   const paths = pathsOf(unit);
   const numbers = ran.filter((number) => !isFragment(number));
   const { covered, total } = paths.coverage(numbers);
@@ -36,7 +36,7 @@ export function untestedPaths(unit: Unit, ran: number[], limit: number, farthest
 
   const found: UntestedPath[] = [];
   const searches: PathsNear[] = [];
-  const last = Math.min(farthest, unit.conditions.length + 1);
+  const last = unit.conditions.length + 1;
   // A path that was interrupted after its last decision is at distance 0 from one that would finish.
   for (let distance = 0; distance <= last && found.length < wanted; distance++) {
     for (const [index, like] of models.entries()) {

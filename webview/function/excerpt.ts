@@ -1,6 +1,6 @@
 import type { FlowLink, FlowNode } from '../../src/analysis/flow';
 
-const DETOUR = 8;
+const DETOUR = 3;
 
 /**
  * The part of a large graph that is worth drawing: what lies nearest to the `anchor`, a step along one
@@ -32,4 +32,11 @@ export function excerpt(
     }
   }
   return kept;
+}
+
+/** The links among the kept nodes, and a stub where one of the `preferred` links leads out of them. */
+export function linksWithin(kept: Set<FlowNode>, links: FlowLink[], preferred: Set<FlowLink>): FlowLink[] {
+  return links.filter((link) =>
+    preferred.has(link) ? kept.has(link.from) || kept.has(link.to) : kept.has(link.from) && kept.has(link.to),
+  );
 }

@@ -29,9 +29,9 @@ export interface Focus extends UnitAddress {
 export const PARTING = 'paths part here';
 
 export function shownPath(report: Report, id: number, side?: Side): ShownPath {
-  const { examples, inputs } = side?.tally ?? report.model.tally;
+  const { example, inputs } = side?.tally ?? report.model.tally;
   const more = inputs[id] > 1 ? ` and ${inputs[id] - 1} more` : '';
-  const label = `${side ? `${side.name}: ` : ''}${report.model.inputs[examples[id][0]].name}${more}`;
+  const label = `${side ? `${side.name}: ` : ''}${report.model.inputs[example[id]].name}${more}`;
   return { number: report.pathAt(id).number, tone: side?.tone ?? 'plain', label };
 }
 

@@ -6,14 +6,16 @@ import { link } from '../parts/controls';
 import { rove } from '../parts/keys';
 import { GLYPHS, sideMark } from '../parts/marks';
 import type { Code, Report } from '../report';
-import { excerpt } from './excerpt';
+import { excerpt, linksWithin } from './excerpt';
 import type { Focus, ShownPath } from './focus';
 import { drawGraph, type DrawnGraph } from './graph-drawing';
 import { layOut, type Layout } from './layout';
+import { nodeAt, spanOf } from './places';
 import { centre } from './scroll';
 
 /** Layout time grows much faster than the graph, and so does the effort of reading it. */
-const USUAL_NODES = 50;
+const WHOLE_UP_TO = 30;
+const EXCERPT_NODES = 18;
 const MOST_NODES = 250;
 const SMALLEST_READABLE = 0.8;
 const ZOOM_STEP = 1.25;
@@ -29,7 +31,7 @@ export class GraphPane {
   private readonly routes: FlowRoute[];
   /** Unknown for imported coverage. */
   private readonly ran?: Set<FlowNode | FlowLink>;
-  private most = USUAL_NODES;
+  private most: number;
   private scale = 1;
   private layout?: Layout;
   private drawn?: DrawnGraph;
@@ -45,13 +47,15 @@ export class GraphPane {
     this.routes = focus.paths.map(({ number }) => routeOf(number));
     this.nodes = [...new Set([...flow.nodes, ...this.routes.flatMap(({ nodes }) => nodes)])];
     this.links = [...new Set([...flow.links, ...this.routes.flatMap(({ links }) => links)])];
+    this.most = this.nodes.length <= WHOLE_UP_TO ? WHOLE_UP_TO : EXCERPT_NODES;
     const ids = report.pathIdsIn(focus);
     if (ids.length === report.idsIn(focus).length) {
       const routes = ids.map((id) => routeOf(report.pathAt(id).number));
       this.ran = new Set(routes.flatMap(({ nodes, links }) => [...nodes, ...links]));
     }
 
-    rove(this.body, '.node', (node) => node.dispatchEvent(new MouseEvent('click')));
+    if (focus.paths[0]) this.body.classList.add(focus.paths[0].tone);
+rove(this.body, '.node', (node) => node.dispatchEvent(new MouseEvent('click')));
     const button = (text: string, label: string, scale: () => number): HTMLElement =>
       h('button.plain', { 'aria-label': label, title: label, click: () => this.zoom(scale()) }, text);
     const zoom = [
@@ -65,7 +69,7 @@ export class GraphPane {
 
   draw(around?: FlowNode): void {
     const { flag, paths } = this.focus;
-    const flagged = flag && this.nodeAt(flag.span, flag.span.start, this.routes[0]?.nodes);
+    const flagged = flag && nodeAt(this.nodes, flag.span, flag.span.start, this.routes[0]?.nodes);
     const anchor = around ?? flagged ?? this.routes[0]?.nodes[0] ?? this.nodes[0];
     const onRoutes = new Set(this.routes.flatMap(({ links }) => links));
     const kept =
@@ -74,10 +78,13 @@ export class GraphPane {
     const takers = (item: FlowNode | FlowLink): ShownPath[] =>
       paths.filter((_, index) => passed[index].has(item));
 
+    const links = linksWithin(kept, this.links, onRoutes);
+    const linked = new Set(links.flatMap(({ from, to }) => [from, to]));
     this.layout = layOut({
       code: this.code,
-      nodes: this.nodes.filter((node) => kept.has(node)),
-      links: this.links.filter(({ from, to }) => kept.has(from) && kept.has(to)),
+      nodes: this.nodes.filter((node) => kept.has(node) || linked.has(node)),
+      links,
+      isStub: (node) => !kept.has(node),
       straight: new Set(this.routes[0]?.links),
       prefix: (each) =>
         paths.length > 1 && takers(each).length === 1 ? `${GLYPHS[takers(each)[0].tone]} ` : '',
@@ -89,10 +96,14 @@ export class GraphPane {
       takers,
       anchor,
       neverRan: (item) => this.ran !== undefined && !this.ran.has(item),
-      lineOf: (node) => this.code.lines.lineAt(this.spanOf(node).start),
+      lineOf: (node) => this.code.lines.lineAt(spanOf(node, this.links, this.code.unit).start),
       choose: (node) => {
+        if (!kept.has(node)) {
+          this.draw(node);
+          this.drawn!.nodes.get(node)!.focus({ preventScroll: true });
+        }
         this.select(node);
-        this.onChoose(this.spanOf(node));
+        this.onChoose(spanOf(node, this.links, this.code.unit));
       },
     });
     fill(this.body, this.drawn.svg);
@@ -103,7 +114,7 @@ export class GraphPane {
 
   /** Marks the node for a line of source; for the part of it at `offset`, if there are several. */
   mark(line: Span, offset?: number): void {
-    const node = this.nodeAt(line, offset);
+    const node = nodeAt(this.nodes, line, offset);
     if (node && !this.drawn!.nodes.has(node)) this.draw(node);
     this.select(node);
     centre(this.body, node && this.drawn!.nodes.get(node), 'if hidden');
@@ -111,41 +122,6 @@ export class GraphPane {
 
   private select(node: FlowNode | undefined): void {
     for (const [each, element] of this.drawn!.nodes) element.ariaCurrent = String(each === node);
-  }
-
-  private nodeAt(span: Span, offset = -1, preferred: FlowNode[] = []): FlowNode | undefined {
-    const matches = this.nodes.flatMap((node) =>
-      node.spans
-        .filter(({ start, end }) => start < span.end && end > span.start)
-        .map(({ start, end }) => ({
-          node,
-          isExact: Number(start === span.start && end === span.end),
-          holds: Number(start <= offset && offset <= end),
-          isPreferred: Number(preferred.includes(node)),
-          isDecision: Number(node.kind === 'decision'),
-          size: end - start,
-        })),
-    );
-    matches.sort(
-      (a, b) =>
-        b.isExact - a.isExact ||
-        b.holds - a.holds ||
-        b.isPreferred - a.isPreferred ||
-        b.isDecision - a.isDecision ||
-        a.size - b.size,
-    );
-    return matches[0]?.node;
-  }
-
-  /** Nodes without source of their own stand for a place nearby. */
-  private spanOf(node: FlowNode): Span {
-    const { spans, start, kind } = node;
-    const { nameSpan, end } = this.code.unit;
-    if (spans.length > 0) return { start: spans[0].start, end: Math.max(...spans.map(({ end }) => end)) };
-    if (start) return start.kind === 'entry' ? nameSpan : { start: start.at, end: start.at };
-    if (node.ending === 'interrupted') return this.spanOf(this.links.find(({ to }) => to === node)!.from);
-    const next = kind === 'try' && this.links.find(({ from }) => from === node);
-    return next ? this.spanOf(next.to) : { start: Math.max(end - 1, 0), end };
   }
 
   private drawFooter(shown: number, anchor: FlowNode): void {
@@ -171,7 +147,7 @@ export class GraphPane {
         h(
           'span.hint',
           {},
-          `The nearest ${shown} of ${this.nodes.length} steps. `,
+          `Showing ${shown} of ${this.nodes.length} nodes. `,
           this.most < MOST_NODES && link('Show more', showMore),
         ),
     );

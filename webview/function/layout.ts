@@ -6,7 +6,7 @@ import type { Code } from '../report';
 
 export const LINE_HEIGHT = 16;
 const MOST_LINES = 3;
-const LONGEST_LABEL = 38;
+const LONGEST_LABEL = 34;
 const LONGEST_OUTCOME = 22;
 
 const END_LABELS: Record<Ending, string> = {
@@ -45,6 +45,8 @@ export interface LayoutInput {
   code: Code;
   nodes: FlowNode[];
   links: FlowLink[];
+  /** Drawn as a mere sign that a path goes on there. */
+  isStub(node: FlowNode): boolean;
   /** The lit path, which is kept as straight as can be. */
   straight: Set<FlowLink>;
   /** What goes before a link's outcome, such as the letter of the set that takes it. */
@@ -53,13 +55,22 @@ export interface LayoutInput {
   characterWidth: number;
 }
 
-export function layOut({ code, nodes, links, straight, prefix, flag, characterWidth }: LayoutInput): Layout {
+export function layOut({
+  code,
+  nodes,
+  links,
+  isStub,
+  straight,
+  prefix,
+  flag,
+  characterWidth,
+}: LayoutInput): Layout {
   const graph = new Graph({ multigraph: true });
   graph.setGraph({ nodesep: 22, edgesep: 14, ranksep: 22, marginx: 16, marginy: 16 });
   const names = new Map(nodes.map((node, index) => [node, `n${index}`]));
 
   const boxes = nodes.map((node) => {
-    const texts = nodeTexts(code, node);
+    const texts = isStub(node) ? ['⋯'] : nodeTexts(code, node);
     const flagText = flag?.node === node ? flag.text : undefined;
     const longest = Math.max(...texts.map(({ length }) => length), flagText?.length ?? 0);
     const width = longest * characterWidth + (node.kind === 'decision' ? 36 : 22);

@@ -23,6 +23,7 @@ export class SourcePane {
   /** For each shown path. */
   private readonly ranges: Span[][];
   private readonly neverRan: Span[];
+  /** By the offset that they follow. */
   private readonly outcomes = new Map<number, HTMLElement[]>();
   private readonly rows = new Map<number, HTMLElement>();
 
@@ -65,7 +66,7 @@ export class SourcePane {
 
   /** The lit path's outcomes, and the other path's where they differ. */
   private labelDecisions(): void {
-    const { unit, lines } = this.code;
+    const { unit } = this.code;
     const [lit, other] = this.focus.paths.map(({ number, tone }) => ({
       tone,
       steps: new Map(
@@ -75,17 +76,17 @@ export class SourcePane {
       ),
     }));
     for (const [key, step] of lit?.steps ?? []) {
-      const line = lines.lineAt(stepSpan(unit, step).start);
+      const { end } = stepSpan(unit, step);
       const outcome = stepOutcome(unit, step);
       const rival = other?.steps.get(key);
       const instead = rival && stepOutcome(unit, rival);
-      const labels = this.outcomes.get(line) ?? [];
+      const labels = this.outcomes.get(end) ?? [];
       if (instead === outcome) labels.push(h('span.badge', {}, outcome));
       else labels.push(h(`span.badge.${lit.tone}`, {}, other && `${GLYPHS[lit.tone]} `, outcome));
       if (instead && instead !== outcome) {
         labels.push(h(`span.badge.${other.tone}`, {}, `${GLYPHS[other.tone]} ${instead}`));
       }
-      this.outcomes.set(line, labels);
+      this.outcomes.set(end, labels);
     }
   }
 
@@ -138,18 +139,11 @@ export class SourcePane {
         marks.reverse(),
         h('span.line-number', {}, isMissed && h('span.never', {}, '✗ '), `${line}`),
       ),
-      h(
-        'span.text',
-        {},
-        from > start && '…',
-        this.pieces(span),
-        span.end < whole.end && '…',
-        this.outcomes.get(line),
-      ),
+      h('span.text', {}, this.pieces(span, whole)),
     );
   }
 
-  private pieces(line: Span): Child {
+  private pieces(line: Span, whole: Span): Child {
     const layers = Object.entries({
       ran: this.ranges[0] ?? [],
       missed: this.neverRan,
@@ -157,7 +151,10 @@ export class SourcePane {
     }).map(([name, spans]) => ({ name, spans: spans.filter((span) => overlaps(span, line)) }));
     const text = this.code.source.slice(line.start, line.end);
     const indent = line.start + text.length - text.trimStart().length;
-    const inner = layers.flatMap(({ spans }) => spans.flatMap(({ start, end }) => [start, end]));
+    const inner = [
+      ...layers.flatMap(({ spans }) => spans.flatMap(({ start, end }) => [start, end])),
+      ...this.outcomes.keys(),
+    ];
     const cuts = [...new Set([indent, ...inner.filter((at) => at > indent && at < line.end), line.end])];
     cuts.sort((a, b) => a - b);
     const pieces = cuts.slice(1).map((end, index) => {
@@ -165,8 +162,15 @@ export class SourcePane {
       const names = layers.flatMap(({ name, spans }) =>
         spans.some((span) => overlaps(span, piece)) ? name : [],
       );
-      return h(['span', ...names].join('.'), {}, this.code.source.slice(piece.start, end));
+      return [
+        h(['span', ...names].join('.'), {}, this.code.source.slice(piece.start, end)),
+        this.outcomes.get(end),
+      ];
     });
-    return [this.code.source.slice(line.start, indent), pieces];
+    // Apart from the indent, so that a long line wraps under its own start.
+    return [
+      h('span.indent', {}, this.code.source.slice(line.start, indent)),
+      h('span', {}, line.start > whole.start && '…', pieces, line.end < whole.end && '…'),
+    ];
   }
 }

@@ -1,7 +1,7 @@
 import { type UntestedPath, untestedPaths } from '../../src/analysis/untested';
 import { pathsOf } from '../../src/graph/paths';
 import { type Child, h } from '../dom';
-import { choiceInWords, joined } from '../parts/words';
+import { choiceInWords, inputName, joined } from '../parts/words';
 import type { Report, UnitAddress } from '../report';
 import { type Focus, PARTING, shownPath } from './focus';
 
@@ -19,12 +19,12 @@ export function untestedIn(report: Report, address: UnitAddress, limit: number):
 export function untestedInWords(report: Report, path: Untested): Child {
   const code = report.code(path);
   const id = likeId(report, path);
-  const like = id === undefined ? undefined : report.model.inputs[report.model.tally.examples[id][0]];
+  const like = id === undefined ? undefined : report.model.inputs[report.model.tally.example[id]];
   const told = path.changes.slice(0, MOST_CHANGES).map((choice) => choiceInWords(code, choice));
   const untold = path.changes.length - told.length;
   const isDecision = path.changes[0]?.kind !== 'start';
   return [
-    like ? ['Like ', h('q', {}, like.name), ', but '] : 'A call ',
+    like ? ['Like ', inputName(like.name), ', but '] : 'A call ',
     told.length === 0 ? 'running to its end' : [isDecision && 'with ', joined(told, ', then ')],
     untold > 0 && ` and ${untold} more`,
     like && path.takesNewBranch && [' ', h('span.badge.untested', {}, 'new branch')],

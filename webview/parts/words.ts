@@ -30,7 +30,7 @@ export function prose(text: string): Child {
   return text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? h('code', {}, part) : part));
 }
 
-export function joined(parts: Child[], separator: Child): Child {
+export function joined(parts: Child[], separator: string): Child {
   return parts.map((part, index) => [index > 0 && separator, part]);
 }
 
@@ -40,6 +40,22 @@ export function decision(condition: string, outcome: string): HTMLElement {
 
 function stepInWords({ source, unit }: Code, step: Step): HTMLElement {
   return decision(sourceWords(source, stepSpan(unit, step)), stepOutcome(unit, step));
+}
+
+/** For lists, where a file's folders would take most of the room. */
+export function shortPlace({ file, line }: { file: string; line: number }): HTMLElement {
+  return h('span.hint', { title: `${file}:${line}` }, `${file.slice(file.lastIndexOf('/') + 1)}:${line}`);
+}
+
+export function inputName(name: string): HTMLElement {
+  return h('q.one-line', { title: name }, name);
+}
+
+/** How a path begins, unless it is by a call. */
+export function startHint(code: Code, start: number): Child {
+  return (
+    pathsOf(code.unit).graph.starts[start].kind !== 'entry' && h('span.hint', {}, startInWords(code, start))
+  );
 }
 
 function startInWords({ unit, lines }: Code, start: number): string {
@@ -69,7 +85,7 @@ export function pathWords(report: Report, address: UnitAddress): (id: number) =>
     const told = new Set(steps.toSorted((a, b) => rarity(a) - rarity(b)).slice(0, MOST_STEPS));
     const aside = (text: string): HTMLElement => h('span.hint', {}, text);
     const parts = [
-      pathsOf(code.unit).graph.starts[start].kind !== 'entry' && aside(startInWords(code, start)),
+      startHint(code, start),
       ...steps.map((step, index) =>
         told.has(step) ? stepInWords(code, step) : (index === 0 || told.has(steps[index - 1])) && aside('…'),
       ),

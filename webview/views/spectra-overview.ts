@@ -60,13 +60,13 @@ export function spectraOverview({ report, open }: SectionContext): Child {
           .attr('x', 4)
           .attr('y', (direction * BAND) / 2)
           .text(sides.length > 1 ? GLYPHS[side.tone] : '');
-        const bars = bins
-          .map((bin, at) => ({
-            at,
-            share: max(bin, (id) => side.tally.inputs[id] / side.size)!,
-            isOwn: bin.some((id) => report.onlySide(id) === side),
-          }))
-          .filter(({ share }) => share > 0);
+        const bars = [false, true].flatMap((isOwn) =>
+          bins.flatMap((bin, at) => {
+            const alike = bin.filter((id) => (report.onlySide(id) === side) === isOwn);
+            const share = max(alike, (id) => side.tally.inputs[id] / side.size);
+            return share ? { at, share, isOwn } : [];
+          }),
+        );
         const length = (share: number): number => Math.max(y(share), 2);
         band
           .selectAll('rect')

@@ -4,7 +4,7 @@ import { type Child, fill, h } from '../dom';
 import { type Focus, focusOnLine } from '../function/focus';
 import { ChoiceList } from '../parts/choice-list';
 import { meter } from '../parts/marks';
-import { prose } from '../parts/words';
+import { prose, shortPlace } from '../parts/words';
 import type { Section, SectionContext } from '../section';
 
 const LONGEST_LINE = 120;
@@ -24,7 +24,7 @@ export function suspectsSection({ report, functionView }: SectionContext): Secti
       score.toFixed(2),
     );
     return [
-      h('div.choice-head', {}, h('strong', {}, `${rank}. ${file}:${line}`), strength),
+      h('div.choice-head', {}, h('span.place', {}, `${rank}. `, shortPlace({ file, line })), strength),
       h('div.one-line', {}, h('code', {}, text)),
       h('div.hint', {}, prose(reason)),
     ];
@@ -40,7 +40,11 @@ export function suspectsSection({ report, functionView }: SectionContext): Secti
   const intro = h(
     'p.hint',
     {},
-    `Lines most likely to explain why ${sets[1]} differs from ${sets[0]}.${shown}`,
+    'Lines most likely to explain why ',
+    h('b', {}, sets[1]),
+    ' differs from ',
+    h('b', {}, sets[0]),
+    `.${shown}`,
   );
 
   return {

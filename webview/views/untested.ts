@@ -3,18 +3,19 @@ import { type Child, fill, h } from '../dom';
 import { focusOnUntested, type Untested, untestedIn, untestedInWords } from '../function/untested';
 import { ChoiceList } from '../parts/choice-list';
 import { type Matcher, searchBox } from '../parts/controls';
+import { shortPlace } from '../parts/words';
 import { addressOf, type Report } from '../report';
 import type { Section, SectionContext } from '../section';
 
 /** A function's own view lists more. */
-const MOST_OF_ONE = 5;
+const MOST_OF_ONE = 3;
 
 export function untestedSection({ report, functionView }: SectionContext): Section | undefined {
   if (report.model.coverage.pathless) return undefined;
   const row = (path: Untested): Child => {
-    const { name, file, line } = report.figures(path)!;
+    const figures = report.figures(path)!;
     return [
-      h('div.choice-head', {}, h('strong', {}, name), h('span.hint', {}, `${file}:${line}`)),
+      h('div.choice-head', {}, h('strong', {}, figures.name), shortPlace(figures)),
       h('div', {}, untestedInWords(report, path)),
     ];
   };
@@ -29,7 +30,7 @@ export function untestedSection({ report, functionView }: SectionContext): Secti
           h(
             'p.hint',
             {},
-            'Paths that no input ran, those nearest to a tested one first. No input may be able to take some.',
+            'Paths that no input ran, those nearest to a tested one first. Some may be impossible.',
           ),
           searchBox('Find a function or file', search),
         ],
