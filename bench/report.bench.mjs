@@ -48,13 +48,17 @@ for (let input = 0; input < ${INPUTS}; input++) {
 
 function timedCli(cwd, ...args) {
   const started = performance.now();
-  const { status, stderr } = spawnSync(process.execPath, [CLI, ...args], { cwd, stdio: ['ignore', 'ignore', 'pipe'] });
+  const { status, stderr } = spawnSync(process.execPath, [CLI, ...args], {
+    cwd,
+    stdio: ['ignore', 'ignore', 'pipe'],
+  });
   if (status > 1) throw new Error(`${args[0]} exited with ${status}: ${stderr}`);
   return performance.now() - started;
 }
 
 /** In the page: the time at which what is there now has been painted. */
-const painted = () => new Promise((done) => globalThis.requestAnimationFrame(() => setTimeout(() => done(performance.now()))));
+const painted = () =>
+  new Promise((done) => globalThis.requestAnimationFrame(() => setTimeout(() => done(performance.now()))));
 
 async function measure(browser, file) {
   const page = await openPage(browser);
@@ -76,7 +80,9 @@ async function measure(browser, file) {
 const dir = workFolder('report');
 mkdirSync(join(dir, 'src'), { recursive: true });
 for (let file = 0; file < FILES; file++) {
-  const functions = Array.from({ length: FUNCTIONS_PER_FILE }, (_, index) => functionText(`price${file}_${index}`));
+  const functions = Array.from({ length: FUNCTIONS_PER_FILE }, (_, index) =>
+    functionText(`price${file}_${index}`),
+  );
   writeFileSync(join(dir, `src/part${file}.js`), functions.join('\n'));
 }
 writeFileSync(join(dir, 'orders.test.js'), TESTS);
@@ -94,7 +100,9 @@ try {
 }
 
 const megabytes = (statSync(file).size / 1e6).toFixed(1);
-console.log(`${FILES * FUNCTIONS_PER_FILE} functions, ${INPUTS} inputs. \`report\` wrote ${megabytes} MB in ${Math.round(writing)} ms.\n`);
+console.log(
+  `${FILES * FUNCTIONS_PER_FILE} functions, ${INPUTS} inputs. \`report\` wrote ${megabytes} MB in ${Math.round(writing)} ms.\n`,
+);
 printTable([
   ['In Chromium', `Median of ${ROUNDS}, ms`, 'Slowest, ms'],
   ...['Opening, until the first divergence is painted (target: 1,000)', ...TABS].map((name, index) => {

@@ -63,7 +63,7 @@ export class Report {
       {
         tone: 'plain',
         name: 'All inputs',
-        size: inputs.filter(({ kind }) => kind === 'input').length,
+        size: inputs.length,
         tally,
       },
     ];

@@ -28,7 +28,9 @@ export function untestedPaths(unit: Unit, ran: number[], limit: number): Unteste
   const wanted = unit.conditions.length === 0 ? 0 : Math.min(limit, total - covered);
   if (wanted <= 0) return [];
 
-  const keyOf = (path: Path): string | undefined => spelledKey(path, unit.conditions)?.key;
+  // As in path coverage, a stretch without any branch is no path of its own.
+  const keyOf = (path: Path): string | undefined =>
+    path.arms.length > 0 ? spelledKey(path, unit.conditions)?.key : undefined;
   const known = new Set(numbers.map((number) => keyOf(paths.decode(number))));
   const armsTaken = new Set(numbers.flatMap((number) => paths.decode(number).arms));
   const finished = numbers.filter((number) => paths.decode(number).ending !== 'interrupted');
@@ -44,7 +46,7 @@ export function untestedPaths(unit: Unit, ran: number[], limit: number): Unteste
       for (const { number, changes } of searches[index].at(distance)) {
         const path = paths.decode(number);
         const key = keyOf(path);
-        if (path.arms.length === 0 || key === undefined || known.has(key)) continue;
+        if (key === undefined || known.has(key)) continue;
         known.add(key);
         found.push({ number, like, changes, takesNewBranch: path.arms.some((arm) => !armsTaken.has(arm)) });
         if (found.length === wanted) return found.sort(nearestFirst);

@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { bundlePath } from '../common/files';
@@ -27,14 +27,20 @@ export interface ReportResult {
 export function report(options: ReportOptions = {}): ReportResult {
   const store = new Store(options);
   const profile = store.read(options.profile);
-  const html = reportHtml(profile, options);
+
   const file =
     options.out === undefined ? resolve(store.dir, 'report.html') : resolve(store.cwd, options.out);
+  const place = { file: options.out ?? file };
+  // A slip such as `--out main.js` must not cost the user a file.
+  if (!/\.html?$/i.test(file) && existsSync(file)) {
+    throw new UsageError('this file exists and is no HTML file, so the report will not replace it.', place);
+  }
+  const html = reportHtml(profile, options);
   try {
     mkdirSync(dirname(file), { recursive: true });
     writeFileAtomic.sync(file, html);
   } catch (error) {
-    throw new UsageError(`the report can't be written: ${messageOf(error)}`, { file: options.out ?? file });
+    throw new UsageError(`the report can't be written: ${messageOf(error)}`, place);
   }
   return { file, profile: profile.name, embeddedFiles: profile.files.length };
 }

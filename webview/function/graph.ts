@@ -55,7 +55,7 @@ export class GraphPane {
     }
 
     if (focus.paths[0]) this.body.classList.add(focus.paths[0].tone);
-rove(this.body, '.node', (node) => node.dispatchEvent(new MouseEvent('click')));
+    rove(this.body, '.node', (node) => node.dispatchEvent(new MouseEvent('click')));
     const button = (text: string, label: string, scale: () => number): HTMLElement =>
       h('button.plain', { 'aria-label': label, title: label, click: () => this.zoom(scale()) }, text);
     const zoom = [

@@ -115,9 +115,10 @@ function nodeTexts({ source, unit, lines }: Code, { kind, spans, start, ending }
   return [words(spans[0]), `⋮ ${spans.length - 2} more`, words(spans.at(-1)!)];
 }
 
-function linkText({ unit }: Code, { from, outcome, throws }: FlowLink): string {
-  if (outcome >= 0) return shortened(unit.conditions[from.condition!].outcomes[outcome], LONGEST_OUTCOME);
-  return throws ? 'throws' : '';
+function linkText({ unit }: Code, { from, to, outcome, throws }: FlowLink): string {
+  const taken =
+    outcome >= 0 && shortened(unit.conditions[from.condition!].outcomes[outcome], LONGEST_OUTCOME);
+  return [taken, throws && to.kind === 'catch' && 'throws'].filter(Boolean).join(', ');
 }
 
 function shortened(text: string, longest: number): string {

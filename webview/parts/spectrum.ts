@@ -31,7 +31,7 @@ export function spectrumRows(
       only ? `tr.path.only.${only.tone}` : 'tr.path',
       { tabindex: -1, 'data-number': report.pathAt(id).number, click: () => choose(id) },
       report.sides.map((side) => barCell(side, id)),
-      h('td', {}, only && h(`span.badge.${only.tone}`, {}, `only ${only.name}`), words(id)),
+      h('td', {}, only && [h(`span.badge.${only.tone}`, {}, `only ${only.name}`), ' '], words(id)),
     );
   };
 }

@@ -92,6 +92,6 @@ export function pathWords(report: Report, address: UnitAddress): (id: number) =>
       steps.length === 0 && aside('no decisions'),
       ENDING_WORDS[ending] && aside(ENDING_WORDS[ending]),
     ];
-    return h('span.steps', {}, parts);
+    return h('span.steps', {}, joined(parts.filter(Boolean), ' '));
   };
 }

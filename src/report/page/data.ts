@@ -4,9 +4,12 @@ import { cumulativeCoverage } from '../../analysis/cumulative';
 import { pathMatrix } from '../../analysis/path-matrix';
 import { tallyPaths } from '../../analysis/path-tally';
 import { comparableSets, inputsOfSet, listSets } from '../../analysis/sets';
+import { UsageError } from '../../common/usage-error';
 import type { Profile } from '../../profile/profile';
 import type { ReportComparison, ReportModel } from './model';
 
+/** The page reads its data as one string, and V8 allows about 536 million characters. */
+const MOST_MEGABYTES = 400;
 const MOST_DIVERGENCES = 1_000;
 const MOST_SUSPECTS = 200;
 const MOST_NAMED_INPUTS = 20;
@@ -23,6 +26,11 @@ export function reportData(profile: Profile, options: ReportDataOptions = {}): U
   const model = reportModel(profile, options.sets ?? comparableSets(profile));
   const lineEnd = Buffer.from('\n');
   const lines = [Buffer.from(JSON.stringify(model)), ...profile.files.flatMap(({ json }) => [lineEnd, json])];
+  if (lines.reduce((bytes, { length }) => bytes + length, 0) > MOST_MEGABYTES * 1e6) {
+    throw new UsageError(
+      `the report of "${profile.name}" would be over ${MOST_MEGABYTES} MB, more than a browser opens. Profile fewer files, with \`include\`.`,
+    );
+  }
   // A small Buffer shares its memory with others, which must not travel with it.
   return new Uint8Array(Buffer.concat(lines));
 }
