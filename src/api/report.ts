@@ -1,7 +1,6 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
-import { bundlePath } from '../common/files';
+import { bundlePath, writeAtomically } from '../common/files';
 import { messageOf, UsageError } from '../common/usage-error';
 import type { Profile } from '../profile/profile';
 import { Store, type StoreOptions } from '../profile/store';
@@ -38,7 +37,7 @@ export function report(options: ReportOptions = {}): ReportResult {
   const html = reportHtml(profile, options);
   try {
     mkdirSync(dirname(file), { recursive: true });
-    writeFileAtomic.sync(file, html);
+    writeAtomically(file, html);
   } catch (error) {
     throw new UsageError(`the report can't be written: ${messageOf(error)}`, place);
   }
