@@ -1,0 +1,90 @@
+/** What a person does in VS Code's window, by clicks and keys. Every step waits for its effect. */
+export const PATIENCE = 60_000;
+
+export class Workbench {
+  constructor(readonly page) {
+    page.setDefaultTimeout(PATIENCE);
+  }
+
+  ready() {
+    return this.page.locator('.explorer-folders-view').waitFor();
+  }
+
+  get quickInput() {
+    return this.page.locator('.quick-input-widget input[type=text]');
+  }
+
+  quickRow(label) {
+    const name = this.page.locator('.label-name').getByText(label, { exact: true });
+    return this.page.locator('.quick-input-list .monaco-list-row:visible').filter({ has: name }).first();
+  }
+
+  /** Lists fill in late, while extensions start and files are found, so this types again until the row shows. */
+  async #choose(typed, label) {
+    for (const deadline = Date.now() + PATIENCE; ; ) {
+      try {
+        await this.page.locator('.part.statusbar').focus();
+        await this.page.keyboard.press('F1');
+        await this.quickInput.fill(typed, { timeout: 5000 });
+        return await this.quickRow(label).click({ timeout: 5000 });
+      } catch (error) {
+        if (Date.now() > deadline) throw error;
+        await this.page.keyboard.press('Escape');
+      }
+    }
+  }
+
+  command(title) {
+    return this.#choose(`>${title}`, title);
+  }
+
+  async open(file) {
+    const name = file.split(/[\\/]/).at(-1);
+    await this.#choose(file, name);
+    await this.editor(name).locator('.view-line').first().waitFor();
+  }
+
+  editor(name) {
+    return this.page.locator(`.editor-instance .monaco-editor[data-uri$="/${name}"]:visible`).first();
+  }
+
+  line(name, text) {
+    return this.editor(name).locator('.view-line', { hasText: text }).first();
+  }
+
+  lens(text) {
+    return this.page.locator('.codelens-decoration:visible > *', { hasText: text }).first();
+  }
+
+  row(name) {
+    return this.page.locator('.part.sidebar').getByRole('treeitem', { name }).first();
+  }
+
+  status(text) {
+    return this.page.locator('.statusbar-item', { hasText: text }).first();
+  }
+
+  toast(text) {
+    return this.page.locator('.notification-toast', { hasText: text }).first();
+  }
+
+  get dialog() {
+    return this.page.locator('.monaco-dialog-box');
+  }
+
+  get webview() {
+    return this.page.frameLocator('iframe.webview.ready:visible').frameLocator('#active-frame');
+  }
+
+  /** The text that decorations add to an editor, each with the code of its line. */
+  labels(name) {
+    return this.editor(name).evaluate((editor) =>
+      [...editor.querySelectorAll('.view-line span[class*=TextEditorDecorationType]')].flatMap((span) => {
+        const { content } = getComputedStyle(span, '::after');
+        const plain = (text) => text.replaceAll('\u00a0', ' ').trim();
+        const code = plain(span.closest('.view-line').textContent);
+        return content === 'none' ? [] : [{ label: plain(content.slice(1, -1)), code }];
+      }),
+    );
+  }
+}
