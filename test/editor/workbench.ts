@@ -1,5 +1,5 @@
 /** What a person does in VS Code's window, by clicks and keys. Every step waits for its effect. */
-export const PATIENCE = 60_000;
+export const PATIENCE = Number(process.env.EDITOR_PATIENCE ?? 60_000);
 
 export class Workbench {
   constructor(readonly page) {
@@ -58,6 +58,28 @@ export class Workbench {
 
   row(name) {
     return this.page.locator('.part.sidebar').getByRole('treeitem', { name }).first();
+  }
+
+  pane(text) {
+    return this.page.locator('.part.sidebar .pane-header', { hasText: text }).first();
+  }
+
+  /** The line that the active editor's cursor is on. */
+  async cursorLine() {
+    const text = await this.page.locator('[id="status.editor.selection"]').textContent();
+    return Number(/Ln (\d+)/.exec(text)?.[1]);
+  }
+
+  tab(name) {
+    return this.page.locator('.tabs-container .tab', { hasText: name }).first();
+  }
+
+  /** The numbers of the lines that have something with this class in their margin. */
+  marginLines(name, selector) {
+    return this.editor(name)
+      .locator(`.margin-view-overlays > div:has(${selector})`)
+      .allTextContents()
+      .then((numbers) => numbers.map(Number).sort((a, b) => a - b));
   }
 
   status(text) {

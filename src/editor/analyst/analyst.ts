@@ -1,0 +1,189 @@
+import { writeFileSync } from 'node:fs';
+import { compareSets } from '../../analysis/compare';
+import type { Comparison } from '../../analysis/comparison';
+import { countFiles, type UnitCounts } from '../../analysis/counts';
+import { type Coverage, coverageOf, type FileCoverage } from '../../analysis/coverage';
+import type { Figures, Ratio } from '../../analysis/figures';
+import { type LineRuns, lineRuns } from '../../analysis/line-runs';
+import { comparableSets, inputsOfSet, listSets, type SetSize } from '../../analysis/sets';
+import { soakOf, type SoakResult } from '../../analysis/soak-result';
+import { reportData, reportHtml } from '../../api/report';
+import type { Span } from '../../common/lines';
+import type { SirDetails } from '../../inputs/sir/result';
+import type { Origin } from '../../profile/profile';
+import { readProfileFile } from '../../profile/store';
+import type { PathAddress } from '../../report/page/protocol';
+import { type Finding, findingOf, type Findings, findingsOf } from './findings';
+import { type FilterChoices, filterChoices, type Gutters, guttersOf } from './gutters';
+import { drawPath, type PathChoice, pathChoices, type PathDrawing } from './paths';
+import type { Point, Spot } from './spots';
+import { type InputRow, ranAnyOf, type Some, Subject } from './subject';
+import { type TestName, testNameOf } from './test-name';
+
+const MOST_INPUTS = 50;
+
+export interface Summary {
+  name: string;
+  created: string;
+  origin: Origin;
+  notes: string[];
+  sets: SetSize[];
+  total: Figures;
+  files: FileCoverage[];
+}
+
+export interface FunctionMark {
+  unit: number;
+  name: Spot;
+  whole: Spot;
+  paths: Ratio;
+  cut: boolean;
+}
+
+export interface LineHover extends Pick<LineRuns, 'sets'> {
+  inputs: Some<InputRow>;
+  /** How often it ran outside any input. */
+  background: number;
+}
+
+/** All that the editor asks about one profile. Answers stay small: the extension host must unpack them. */
+export class Analyst {
+  private subject!: Subject;
+  private coverage!: Coverage;
+  private countsOf!: (file: number) => UnitCounts[];
+  private comparison: Comparison | undefined;
+
+  open(file: string): Summary {
+    const profile = readProfileFile(file);
+    this.subject = new Subject(profile);
+    this.coverage = coverageOf(profile);
+    this.countsOf = countFiles(profile, profile.inputs);
+    const { name, created, origin } = profile;
+    const { total, files, notes } = this.coverage;
+    return { name, created, origin, notes: notes.slice(0, 20), sets: listSets(profile), total, files };
+  }
+
+  /** Compares the wanted sets if the profile has them, else its default ones, if it has those. */
+  compare(wanted?: [string, string]): Findings | undefined {
+    const { profile } = this.subject;
+    const filled = listSets(profile).flatMap(({ name, inputs }) => (inputs > 0 ? name : []));
+    const sets = wanted?.every((name) => filled.includes(name)) ? wanted : comparableSets(profile);
+    this.comparison = sets && compareSets(profile, ...sets);
+    return this.comparison && findingsOf(this.subject, this.comparison);
+  }
+
+  reportData(): Uint8Array {
+    return reportData(this.subject.profile, { sets: this.comparison?.sets });
+  }
+
+  saveReport(file: string): void {
+    writeFileSync(file, reportHtml(this.subject.profile, { sets: this.comparison?.sets }));
+  }
+
+  findingsIn(file: number): Finding[] {
+    const { comparison, subject } = this;
+    if (!comparison) return [];
+    return comparison.divergences
+      .flatMap(({ fileIndex }, index) => (fileIndex === file ? index : []))
+      .slice(0, 200)
+      .map((index) => findingOf(subject, comparison, index));
+  }
+
+  inputsOfFinding(index: number): Some<InputRow> {
+    const { divergences, sets } = this.comparison!;
+    const pathIds = new Set(divergences[index].pathIds);
+    const inputs = inputsOfSet(this.subject.profile, sets[1]).filter((input) => ranAnyOf(input, pathIds));
+    return this.subject.someInputs(inputs, MOST_INPUTS);
+  }
+
+  inputsOfPath({ file, unit, number }: PathAddress): Some<InputRow> {
+    const { paths, inputs } = this.subject.profile;
+    const id = paths.findIndex((path) => path.file === file && path.unit === unit && path.number === number);
+    const pathIds = new Set([id]);
+    return this.subject.someInputs(
+      inputs.filter((input) => ranAnyOf(input, pathIds)),
+      MOST_INPUTS,
+    );
+  }
+
+  inputsOfSet(set: string): Some<InputRow> {
+    return this.subject.someInputs(inputsOfSet(this.subject.profile, set), 200);
+  }
+
+  input(index: number): InputRow {
+    return this.subject.inputRow(this.subject.profile.inputs[index]);
+  }
+
+  functionsIn(file: number): FunctionMark[] {
+    const { units } = this.subject.profile.files[file];
+    return this.coverage.functions
+      .filter(({ fileIndex, kind, paths }) => fileIndex === file && kind === 'function' && paths.total > 1)
+      .map(({ unitIndex: unit, paths, cut }) => {
+        return { unit, name: this.spot(file, units[unit].nameSpan), whole: this.spot(file, units[unit]), paths, cut };
+      });
+  }
+
+  lineHover(file: number, point: Point): LineHover | undefined {
+    const { profile } = this.subject;
+    const { path, lines } = profile.files[file];
+    const { hasCode, sets, inputs } = lineRuns(profile, { file: path, line: lines.lineAt(this.offset(file, point)) });
+    if (!hasCode) return undefined;
+    const ran = inputs.map(({ input }) => input);
+    const background = inputs.reduce((sum, { input, count }) => sum + (input.kind === 'input' ? 0 : count), 0);
+    return { sets, inputs: this.subject.someInputs(ran, 5), background };
+  }
+
+  /** For everything, or for one set or one input alone. */
+  gutters(file: number, only?: string | number): Gutters {
+    const { profile } = this.subject;
+    if (only === undefined) return guttersOf(this.subject, file, this.countsOf(file));
+    const inputs = typeof only === 'string' ? inputsOfSet(profile, only) : [profile.inputs[only]];
+    return guttersOf(this.subject, file, countFiles(profile, inputs)(file));
+  }
+
+  filterChoices(): FilterChoices {
+    return filterChoices(this.subject);
+  }
+
+  drawPath(address: PathAddress): PathDrawing {
+    return drawPath(this.subject, address);
+  }
+
+  pathChoices(file: number, unit: number): Some<PathChoice> {
+    return pathChoices(this.subject, file, unit);
+  }
+
+  sir(): SirDetails | undefined {
+    return this.subject.profile.details?.sir as SirDetails | undefined;
+  }
+
+  soak(): SoakResult | undefined {
+    const result = soakOf(this.subject.profile);
+    const findings = result?.findings.slice(0, 200).map((each) => ({ ...each, suspects: each.suspects.slice(0, 5) }));
+    return result && { ...result, findings: findings!, series: [] };
+  }
+
+  testName(index: number): TestName | undefined {
+    return testNameOf(this.subject.profile, index);
+  }
+
+  source(file: number): string {
+    return this.subject.source(file).text;
+  }
+
+  align(file: number, edited: string): Int32Array | undefined {
+    return this.subject.source(file).align(edited);
+  }
+
+  spot(file: number, span: Span): Spot {
+    return this.subject.spot(file, span);
+  }
+
+  lineSpot(file: number, line: number): Spot {
+    return this.spot(file, this.subject.lineSpan(file, line));
+  }
+
+  offset(file: number, point: Point): number {
+    return this.subject.source(file).offset(point);
+  }
+}

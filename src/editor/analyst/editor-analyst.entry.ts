@@ -1,0 +1,4 @@
+import { Analyst } from './analyst';
+import { serve } from './serve';
+
+serve(new Analyst());

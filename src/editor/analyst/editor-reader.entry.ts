@@ -1,0 +1,4 @@
+import { Reader } from './reader';
+import { serve } from './serve';
+
+serve(new Reader());

@@ -1,0 +1,86 @@
+/** "Debug This Input": runs one input under the debugger, stopped at the divergence. */
+import { resolve } from 'node:path';
+import * as vscode from 'vscode';
+import { bundlePath } from '../../common/files';
+import type { Finding } from '../analyst/findings';
+import type { Spot } from '../analyst/spots';
+import type { InputRow } from '../analyst/subject';
+import { answered, command, plain } from '../commands';
+import type { OpenProfile } from '../open-profile';
+import { confirmOrigin } from '../running/jobs';
+import { requireNode } from '../running/requirements';
+import { narrowedTo } from '../running/test-command';
+import type { Feature, Services } from '../services';
+import type { InputTarget } from '../views/rows';
+
+type FindingTarget = { finding: Pick<Finding, 'index' | 'spot'> };
+
+export const debugInput: Feature = (services) => [
+  command('debugInput', async (given?: InputTarget | FindingTarget) => {
+    const profile = services.profiles.require();
+    await confirmOrigin(services.context.workspaceState, profile);
+    const { input, stop } = given && 'input' in given ? given : await chooseInput(services, profile, given);
+    const configuration = await launchConfiguration(profile, input);
+    const breakpoints = stop ? await breakpointsAt(profile, stop) : [];
+    vscode.debug.addBreakpoints(breakpoints);
+    const ended = vscode.debug.onDidTerminateDebugSession((session) => {
+      if (session.name === configuration.name && !session.parentSession) cleanUp();
+    });
+    const cleanUp = (): void => {
+      ended.dispose();
+      vscode.debug.removeBreakpoints(breakpoints);
+    };
+    const folder = vscode.workspace.getWorkspaceFolder(profile.uriOf('.'));
+    if (!(await vscode.debug.startDebugging(folder, configuration))) cleanUp();
+  }),
+];
+
+/** From a finding, its first input; from the palette, any input that takes the selected path. */
+async function chooseInput({ litPath }: Services, profile: OpenProfile, given?: FindingTarget): Promise<InputTarget> {
+  const { selection } = litPath;
+  const finding = given?.finding ?? (selection ? undefined : profile.findings?.divergences.items[0]);
+  if (!finding && !selection) throw new Error('Select a divergence or a path first.');
+  const { items } = await (finding ? profile.ask.inputsOfFinding(finding.index) : profile.ask.inputsOfPath(selection!.address));
+  if (items.length === 0) throw new Error('No input takes this path.');
+  const stop = (finding ?? selection!).spot;
+  if (given || items.length === 1) return { input: items[0], stop };
+  const choices = items.map((input) => ({ input, stop, label: plain(input.name), description: plain(input.sets.join(', ')) }));
+  return answered(vscode.window.showQuickPick(choices, { title: 'Debug an input that takes this path' }));
+}
+
+/** None where the user has one already. */
+async function breakpointsAt(profile: OpenProfile, stop: Spot): Promise<vscode.Breakpoint[]> {
+  const range = (await profile.alignWorkingFile(stop.file))?.range(stop);
+  if (!range) throw new Error(`${profile.placeOf(stop)} has changed since this profile. Profile again first.`);
+  const uri = profile.workingUri(stop.file);
+  const { line } = range.start;
+  const isThere = (other: vscode.Breakpoint): boolean =>
+    other instanceof vscode.SourceBreakpoint &&
+    other.enabled &&
+    other.location.uri.toString() === uri.toString() &&
+    other.location.range.start.line === line;
+  const location = new vscode.Location(uri, new vscode.Position(line, 0));
+  return vscode.debug.breakpoints.some(isThere) ? [] : [new vscode.SourceBreakpoint(location)];
+}
+
+async function launchConfiguration(profile: OpenProfile, input: InputRow): Promise<vscode.DebugConfiguration> {
+  const { origin } = profile.summary;
+  const { root } = profile.location;
+  if (origin.kind === 'other') throw new Error(`This profile's inputs can't be run from here: ${origin.description}.`);
+  const { executable } = await requireNode(root);
+  const common = {
+    type: 'node',
+    request: 'launch',
+    name: `Debug ${input.name}`,
+    cwd: root,
+    skipFiles: ['<node_internals>/**', bundlePath('**')],
+    outputCapture: 'std',
+  };
+  if (origin.kind === 'inputs') {
+    const args = [resolve(root, origin.file), input.name, ...input.sets.slice(0, 1)];
+    return { ...common, runtimeExecutable: executable, program: bundlePath('debug-input.cjs'), args };
+  }
+  const test = await profile.ask.testName(input.index);
+  const [program, ...runtimeArgs] = test ? narrowedTo(test, root, origin.command) : origin.command;
+  return { ...common, runtimeExecutable: program === 'node' ? executable : program, runtimeArgs };
+}

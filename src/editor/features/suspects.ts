@@ -1,0 +1,27 @@
+/** The Suspect Lines view. */
+import { callOf, setContext } from '../commands';
+import type { Feature } from '../services';
+import { icon, type Row, RowTree } from '../views/rows';
+
+export const suspects: Feature = ({ profiles }) => {
+  const tree = new RowTree('suspects');
+  const refresh = (): void => {
+    const profile = profiles.current;
+    const lines = profile?.findings?.suspects ?? [];
+    setContext('hasSuspects', lines.length > 0);
+    tree.show(
+      lines.map(({ spot, code, reason }, index): Row => {
+        const command = callOf('showFinding', 'Show Line', { spot });
+        return {
+          label: `${index + 1}. ${code}`,
+          description: profile!.placeOf(spot),
+          tooltip: reason,
+          command,
+          expanded: index === 0,
+          children: () => [{ label: reason, tooltip: reason, icon: icon('lightbulb'), command }],
+        };
+      }),
+    );
+  };
+  return [tree, profiles.onDidChange(refresh)];
+};

@@ -1,0 +1,75 @@
+import { stat } from 'node:fs/promises';
+import * as vscode from 'vscode';
+import type { Analyst } from './analyst/analyst';
+import { setContext } from './commands';
+import { OpenProfile, type ProfileLocation } from './open-profile';
+import { WorkerClient } from './worker-client';
+
+/** Holds the one profile on show. Each has a worker of its own, so that replacing it frees all its memory. */
+export class Profiles implements vscode.Disposable {
+  current: OpenProfile | undefined;
+  private readonly opened = new vscode.EventEmitter<void>();
+  private readonly changed = new vscode.EventEmitter<void>();
+  /** Another profile is on show, or none. */
+  readonly onDidOpen = this.opened.event;
+  /** That, or other sets are compared. */
+  readonly onDidChange = this.changed.event;
+  private latest: { key: string; worker: WorkerClient<Analyst>; done: Promise<OpenProfile> } | undefined;
+
+  /** If it can't be read, the one before stays. */
+  async open(location: ProfileLocation): Promise<OpenProfile> {
+    const key = JSON.stringify([location, (await stat(location.file)).mtimeMs]);
+    if (this.latest?.key !== key) {
+      if (this.latest?.worker.ask !== this.current?.ask) this.latest?.worker.dispose();
+      const worker = new WorkerClient<Analyst>('editor-analyst.cjs');
+      this.latest = { key, worker, done: this.load(location, worker) };
+    }
+    return this.latest.done;
+  }
+
+  /** For commands that need a profile. */
+  require(): OpenProfile {
+    if (this.current) return this.current;
+    throw new Error('There is no profile yet. Make one with "Profile with Inputs" or "Profile Tests".');
+  }
+
+  async compare(sets: [string, string]): Promise<void> {
+    const profile = this.require();
+    profile.findings = await profile.ask.compare(sets);
+    profile.chosenSets = sets;
+    this.changed.fire();
+  }
+
+  close(): void {
+    this.latest?.worker.dispose();
+    this.latest = undefined;
+    this.show(undefined);
+  }
+
+  dispose(): void {
+    this.latest?.worker.dispose();
+    this.current?.dispose();
+  }
+
+  private async load(location: ProfileLocation, worker: WorkerClient<Analyst>): Promise<OpenProfile> {
+    try {
+      const summary = await worker.ask.open(location.file);
+      const sameSets = this.current?.location.file === location.file ? this.current.chosenSets : undefined;
+      const profile = new OpenProfile(location, summary, await worker.ask.compare(sameSets), worker);
+      profile.chosenSets = sameSets;
+      this.show(profile);
+      return profile;
+    } catch (error) {
+      worker.dispose();
+      throw error;
+    }
+  }
+
+  private show(profile: OpenProfile | undefined): void {
+    this.current?.dispose();
+    this.current = profile;
+    setContext('hasProfile', profile !== undefined);
+    this.opened.fire();
+    this.changed.fire();
+  }
+}

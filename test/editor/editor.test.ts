@@ -1,0 +1,23 @@
+/** The packaged extension in one real VS Code. The scenes share its window, and run in this order. */
+import { afterEach, beforeAll, describe } from 'vitest';
+import { gettingInputsIn } from './scenes/getting-inputs-in';
+import { inTheSource } from './scenes/in-the-source';
+import { mainJob } from './scenes/main-job';
+import { profilesFromElsewhere } from './scenes/profiles-from-elsewhere';
+import { runs } from './scenes/runs';
+import { trust } from './scenes/trust';
+import { keepScreenshot, openStage, stage } from './stage';
+
+beforeAll(openStage);
+
+afterEach(async ({ task }) => {
+  if (task.result?.state === 'fail') await keepScreenshot(task.name);
+  await stage.code.page.keyboard.press('Escape');
+});
+
+describe('workspace trust', trust);
+describe('the main job', mainJob);
+describe('in the source', inTheSource);
+describe('getting inputs in', gettingInputsIn);
+describe('profiles from elsewhere', profilesFromElsewhere);
+describe('runs', runs);

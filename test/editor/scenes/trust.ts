@@ -1,0 +1,20 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { stage } from '../stage';
+
+export function trust() {
+  test('nothing runs until the workspace is trusted', async () => {
+    const { code, example } = stage;
+    await code.open(join(example, 'year-2000.inputs.json'));
+    await code.command('Path Spectra: Profile with Inputs');
+    await code.toast('needs a trusted workspace').waitFor();
+    expect(existsSync(join(example, '.path-spectra'))).toBe(false);
+
+    await code.toast('needs a trusted workspace').getByRole('button', { name: 'Manage Workspace Trust' }).click();
+    await code.page.locator('.workspace-trust-editor').getByRole('button', { name: /^Trust/ }).first().click();
+    await code.status('Restricted Mode').waitFor({ state: 'hidden' });
+    await code.page.keyboard.press('Escape');
+    await code.command('View: Close All Editors');
+  });
+}
