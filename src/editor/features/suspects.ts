@@ -1,5 +1,5 @@
 /** The Suspect Lines view. */
-import { callOf, setContext } from '../commands';
+import { callOf } from '../commands';
 import type { Feature } from '../services';
 import { icon, type Row, RowTree } from '../views/rows';
 
@@ -8,7 +8,6 @@ export const suspects: Feature = ({ profiles }) => {
   const refresh = (): void => {
     const profile = profiles.current;
     const lines = profile?.findings?.suspects ?? [];
-    setContext('hasSuspects', lines.length > 0);
     tree.show(
       lines.map(({ spot, code, reason }, index): Row => {
         const command = callOf('showFinding', 'Show Line', { spot });

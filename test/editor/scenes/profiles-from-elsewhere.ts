@@ -33,7 +33,7 @@ export function profilesFromElsewhere() {
     await code.open(join(project, 'greet.js'));
     await code.command('Path Spectra: Open Profile');
     await code.quickRow('Browse…').click();
-    await code.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).waitFor();
+    await code.quickRow('node_modules').waitFor();
     await code.quickInput.fill(join(outside, '.path-spectra/run.profile'));
     await code.quickRow('run.profile').waitFor();
     await code.page.keyboard.press('Enter');
