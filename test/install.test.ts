@@ -50,7 +50,10 @@ test('the library runs, and its types resolve, from ES modules and from CommonJS
       files: ['module.mts', 'script.cts'],
     },
   });
-  const tsc = spawnSync(process.execPath, [join(ROOT, 'node_modules/typescript/bin/tsc')], { cwd: user, encoding: 'utf8' });
+  const tsc = spawnSync(process.execPath, [join(ROOT, 'node_modules/typescript/bin/tsc')], {
+    cwd: user,
+    encoding: 'utf8',
+  });
   expect(tsc.stdout).toBe('');
   expect(['module.mjs', 'script.cjs'].map((file) => shell(`node ${file}`).trim())).toEqual(['10', '10']);
 });

@@ -34,7 +34,10 @@ export function reporting<Args extends unknown[]>(action: (...args: Args) => unk
   };
 }
 
-export function command<Args extends unknown[]>(name: string, action: (...args: Args) => unknown): vscode.Disposable {
+export function command<Args extends unknown[]>(
+  name: string,
+  action: (...args: Args) => unknown,
+): vscode.Disposable {
   return vscode.commands.registerCommand(commandId(name), reporting(action));
 }
 

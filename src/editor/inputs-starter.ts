@@ -35,18 +35,24 @@ function methodSnippet(source: string, signature: Signature, construction: Param
   const imported = exported === 'default' ? 'Subject' : exported;
   const stops = tabStops();
   const instance = `new ${literal([imported, ...properties.slice(0, -1)].join('.'))}(${stops(construction)})`;
-  const sets = Object.entries(SETS).map(([set, about]) => `  // ${about}\n  ${set}: [[${stops(signature.parameters)}]],\n`);
+  const sets = Object.entries(SETS).map(
+    ([set, about]) => `  // ${about}\n  ${set}: [[${stops(signature.parameters)}]],\n`,
+  );
   const method = literal(signature.name);
   const className = literal([imported, ...properties.slice(0, -1)].join('.'));
   return [
-    literal(`import ${exported === 'default' ? imported : `{ ${imported} }`} from ${JSON.stringify(`./${source}`)};\n`),
+    literal(
+      `import ${exported === 'default' ? imported : `{ ${imported} }`} from ${JSON.stringify(`./${source}`)};\n`,
+    ),
     `export function run(...args: Parameters<${className}['${method}']>) {\n  return ${instance}.${method}(...args);\n}\n`,
     `// ${usage(signature)}\nexport const sets = {\n${sets.join('')}};\n`,
   ].join('\n');
 }
 
 function usage({ name, parameters }: Signature): string {
-  return literal(`Each input is the arguments of one call of ${name}: [${parameters.map(({ name }) => name).join(', ')}]`);
+  return literal(
+    `Each input is the arguments of one call of ${name}: [${parameters.map(({ name }) => name).join(', ')}]`,
+  );
 }
 
 function tabStops(): (parameters: Parameter[]) => string {

@@ -77,7 +77,8 @@ export class OpenProfile implements vscode.Disposable {
 
   /** The same for a file that may not be open. Undefined if the checkout lacks it. */
   async alignWorkingFile(file: number): Promise<Alignment | undefined> {
-    const isThisFile = ({ uri }: vscode.TextDocument): boolean => uri.scheme === 'file' && this.fileOf(uri) === file;
+    const isThisFile = ({ uri }: vscode.TextDocument): boolean =>
+      uri.scheme === 'file' && this.fileOf(uri) === file;
     const document = vscode.workspace.textDocuments.find(isThisFile);
     if (document) return this.align(document);
     const text = await readFile(this.pathOf(file), 'utf8').catch(() => undefined);

@@ -18,7 +18,10 @@ export class WorkerClient<Queries> implements vscode.Disposable {
         this.call(method, args),
   });
   private worker: Worker | undefined;
-  private readonly waiting = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
+  private readonly waiting = new Map<
+    number,
+    { resolve(result: unknown): void; reject(error: Error): void }
+  >();
   private lastId = 0;
   private ended: Error | undefined;
 

@@ -41,7 +41,13 @@ export async function startCodeServer({ cache, home, folders, extensions, worksp
   const node = join(prefix, 'bin/node');
   const entry = join(prefix, 'share/code-server/out/node/entry.js');
   const args = [entry, '--config', join(home, 'config.yaml'), ...folders];
-  const env = { ...process.env, PORT: undefined, EXTENSIONS_GALLERY: '{}', XDG_DATA_HOME: home, TMPDIR: home };
+  const env = {
+    ...process.env,
+    PORT: undefined,
+    EXTENSIONS_GALLERY: '{}',
+    XDG_DATA_HOME: home,
+    TMPDIR: home,
+  };
   execFileSync(node, [...args, ...extensions.flatMap((vsix) => ['--install-extension', vsix])], { env });
 
   args.push('--bind-addr', '127.0.0.1:0', '--auth', 'none');

@@ -42,7 +42,8 @@ export async function launchVsCode({ roots, settings = {}, extensions = [], askF
   execFileSync(process.execPath, ['scripts/package.mjs', '--skip-build', '--out', home], { cwd: ROOT });
   const vsix = readdirSync(home).find((name) => name.endsWith('.vsix'));
   const settingsFile = join(home, 'data/User/settings.json');
-  const configure = (more) => writeFileSync(settingsFile, JSON.stringify({ ...SETTINGS, ...settings, ...more }));
+  const configure = (more) =>
+    writeFileSync(settingsFile, JSON.stringify({ ...SETTINGS, ...settings, ...more }));
   mkdirSync(join(home, 'data/User'), { recursive: true });
   configure({});
   const workspace = join(home, 'demo.code-workspace');

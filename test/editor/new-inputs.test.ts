@@ -18,8 +18,12 @@ test.each([
   ['a.cjs', 'module.exports = f; function f(a) {}', ['default']],
   ['a.cjs', 'function f() {} module.exports = { f, nested: { g: () => 1 }, get x() {} };', ['f', 'nested.g']],
   ['a.cjs', 'exports.$f = function () {}; module.exports.g = () => {};', ['$f', 'g']],
-  ['a.cjs', 'module.exports = class { static s() {} m() {} };', ['default.s', 'default.m']],
-  ['a.ts', 'export class C { constructor(n: number) {} m(s: string) {} static s() {} private p() {} #q() {} }', ['C.m', 'C.s']],
+  ['a.cjs', 'module.exports = class { static s() {} m() {} };', ['s', 'default.m']],
+  [
+    'a.ts',
+    'export class C { constructor(n: number) {} m(s: string) {} static s() {} private p() {} #q() {} }',
+    ['C.m', 'C.s'],
+  ],
 ])('%s: %s starts inputs files that run', (file, source, paths) => {
   const found = signatures(source, file);
   expect(found.map(({ path }) => path.join('.'))).toEqual(paths);
@@ -34,7 +38,14 @@ test.each([
 test('samples follow types and defaults', () => {
   const source = `export function f(this: X, a: number, b: 'x' | 'y', c = true, { d = 2, e }: O, f: string[], g) {}`;
   const [{ parameters }] = signatures(source, 'a.ts');
-  expect(parameters.map(({ sample }) => sample)).toEqual(['0', '"x"', 'true', '{ "d": 2, "e": null }', '[]', 'null']);
+  expect(parameters.map(({ sample }) => sample)).toEqual([
+    '0',
+    '"x"',
+    'true',
+    '{ "d": 2, "e": null }',
+    '[]',
+    'null',
+  ]);
 });
 
 test('bindings that refer to each other are no trap', () => {

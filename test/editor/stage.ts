@@ -22,7 +22,10 @@ export const stage = {} as {
 export async function openStage() {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), 'spectra editor ')));
   const [example, project, outside] = ['year 2000', 'my project', 'outside'].map((name) => join(dir, name));
-  cpSync(join(ROOT, 'examples/year-2000'), example, { recursive: true, filter: (file) => !file.endsWith('.path-spectra') });
+  cpSync(join(ROOT, 'examples/year-2000'), example, {
+    recursive: true,
+    filter: (file) => !file.endsWith('.path-spectra'),
+  });
   writeFiles(project, { 'package.json': { private: true } });
   mkdirSync(outside);
   execSync('npm install bytes@3.1.0 --prefer-offline --no-audit --no-fund', { cwd: project, stdio: 'pipe' });

@@ -55,7 +55,11 @@ test.each([
   ['Mocha', ['node', MOCHA, 'a.test.js'], ''],
 ])('one test is picked out for debugging under %s', (_, command, header) => {
   const scripts = { test: 'node --test a.test.js' };
-  const cwd = project({ 'package.json': { scripts }, 'a.js': 'exports.a = 1;', 'a.test.js': `require('./a');${header}${BODY}` });
+  const cwd = project({
+    'package.json': { scripts },
+    'a.js': 'exports.a = 1;',
+    'a.test.js': `require('./a');${header}${BODY}`,
+  });
   expect(cli(cwd, ['run', '--', ...command]).status).toBe(0);
   const profile = new Store({ cwd }).read();
   const index = profile.inputs.findIndex(({ name }) => name.endsWith('a + "$b"'));

@@ -21,7 +21,7 @@ export class Workbench {
 
   /** Lists fill in late, while extensions start and files are found, so this types again until the row shows. */
   async #choose(typed, label) {
-    for (const deadline = Date.now() + PATIENCE; ; ) {
+    for (const deadline = Date.now() + PATIENCE; ;) {
       try {
         await this.page.locator('.part.statusbar').focus();
         await this.page.keyboard.press('F1');
@@ -54,6 +54,15 @@ export class Workbench {
 
   lens(text) {
     return this.page.locator('.codelens-decoration:visible > *', { hasText: text }).first();
+  }
+
+  /** A lens may be drawn anew in mid-click, so this clicks until `effect` shows. */
+  async clickLens(text, effect) {
+    await this.lens(text).click();
+    await effect.waitFor({ timeout: 5000 }).catch(async () => {
+      if (await this.lens(text).isVisible()) await this.lens(text).click();
+      await effect.waitFor();
+    });
   }
 
   row(name) {

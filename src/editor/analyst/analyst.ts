@@ -5,7 +5,7 @@ import { countFiles, type UnitCounts } from '../../analysis/counts';
 import { type Coverage, coverageOf, type FileCoverage } from '../../analysis/coverage';
 import type { Figures, Ratio } from '../../analysis/figures';
 import { type LineRuns, lineRuns } from '../../analysis/line-runs';
-import { comparableSets, inputsOfSet, listSets, type SetSize } from '../../analysis/sets';
+import { comparableSets, inputsForCoverage, inputsOfSet, listSets, type SetSize } from '../../analysis/sets';
 import { soakOf, type SoakResult } from '../../analysis/soak-result';
 import { reportData, reportHtml } from '../../api/report';
 import type { Span } from '../../common/lines';
@@ -119,17 +119,29 @@ export class Analyst {
     return this.coverage.functions
       .filter(({ fileIndex, kind, paths }) => fileIndex === file && kind === 'function' && paths.total > 1)
       .map(({ unitIndex: unit, paths, cut }) => {
-        return { unit, name: this.spot(file, units[unit].nameSpan), whole: this.spot(file, units[unit]), paths, cut };
+        return {
+          unit,
+          name: this.spot(file, units[unit].nameSpan),
+          whole: this.spot(file, units[unit]),
+          paths,
+          cut,
+        };
       });
   }
 
   lineHover(file: number, point: Point): LineHover | undefined {
     const { profile } = this.subject;
     const { path, lines } = profile.files[file];
-    const { hasCode, sets, inputs } = lineRuns(profile, { file: path, line: lines.lineAt(this.offset(file, point)) });
+    const { hasCode, sets, inputs } = lineRuns(profile, {
+      file: path,
+      line: lines.lineAt(this.offset(file, point)),
+    });
     if (!hasCode) return undefined;
     const ran = inputs.map(({ input }) => input);
-    const background = inputs.reduce((sum, { input, count }) => sum + (input.kind === 'input' ? 0 : count), 0);
+    const background = inputs.reduce(
+      (sum, { input, count }) => sum + (input.kind === 'input' ? 0 : count),
+      0,
+    );
     return { sets, inputs: this.subject.someInputs(ran, 5), background };
   }
 
@@ -137,7 +149,7 @@ export class Analyst {
   gutters(file: number, only?: string | number): Gutters {
     const { profile } = this.subject;
     if (only === undefined) return guttersOf(this.subject, file, this.countsOf(file));
-    const inputs = typeof only === 'string' ? inputsOfSet(profile, only) : [profile.inputs[only]];
+    const inputs = typeof only === 'string' ? inputsForCoverage(profile, only) : [profile.inputs[only]];
     return guttersOf(this.subject, file, countFiles(profile, inputs)(file));
   }
 
@@ -159,7 +171,9 @@ export class Analyst {
 
   soak(): SoakResult | undefined {
     const result = soakOf(this.subject.profile);
-    const findings = result?.findings.slice(0, 200).map((each) => ({ ...each, suspects: each.suspects.slice(0, 5) }));
+    const findings = result?.findings
+      .slice(0, 200)
+      .map((each) => ({ ...each, suspects: each.suspects.slice(0, 5) }));
     return result && { ...result, findings: findings!, series: [] };
   }
 

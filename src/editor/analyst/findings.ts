@@ -85,7 +85,9 @@ export function findingOf(subject: Subject, comparison: Comparison, index: numbe
       .slice(-MOST_STEPS)
       .map(({ text, outcome, span }) => ({ text, outcome, spot: subject.spot(fileIndex, span) })),
     earlierSteps: Math.max(prefix.length - MOST_STEPS, 0),
-    instead: divergence.instead.map((step) => `${step.outcome} (${counted(step.inputs, 'input')})`).join(', '),
+    instead: divergence.instead
+      .map((step) => `${step.outcome} (${counted(step.inputs, 'input')})`)
+      .join(', '),
   };
 }
 

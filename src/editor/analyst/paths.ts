@@ -27,7 +27,8 @@ export interface PathChoice {
 }
 
 export function drawPath(subject: Subject, { file, unit: unitIndex, number }: PathAddress): PathDrawing {
-  const unit = subject.profile.files[file].units[unitIndex];
+  const { source, units } = subject.profile.files[file];
+  const unit = units[unitIndex];
   const spot = (span: Span): Spot => subject.spot(file, span);
   const ran = pathsOf(unit).ranges(number);
   const inBody = ran.filter(({ end }) => end > unit.body.start);
@@ -36,6 +37,7 @@ export function drawPath(subject: Subject, { file, unit: unitIndex, number }: Pa
       start: inBody[index - 1]?.end ?? unit.body.start,
       end: next?.start ?? unit.body.end,
     }))
+    .map(({ start, end }) => ({ start, end: end - declarationLength(source.slice(start, end)) }))
     .filter(({ start, end }) => start < end);
   return {
     name: spot(unit.nameSpan),
@@ -46,6 +48,12 @@ export function drawPath(subject: Subject, { file, unit: unitIndex, number }: Pa
       .decode(number)
       .steps.map((step) => ({ spot: spot(stepSpan(unit, step)), outcome: stepOutcome(unit, step) })),
   };
+}
+
+/** In `const a = f()` only `f()` counts as a statement, but people see the whole as having run. */
+function declarationLength(before: string): number {
+  const line = before.trimEnd().split(/[\n;]/).at(-1)!;
+  return line.endsWith('=') ? line.length + before.length - before.trimEnd().length : 0;
 }
 
 /** The paths that ran in one function, the rarest first: those are the ones that people look for. */

@@ -38,7 +38,9 @@ function declared(node: Ast.Node | null): [string, Ast.Node][] {
     case 'ClassDeclaration':
       return node.id ? [[node.id.name, node]] : [];
     case 'VariableDeclaration':
-      return node.declarations.flatMap(({ id, init }) => (id.type === 'Identifier' && init ? [[id.name, init]] : []));
+      return node.declarations.flatMap(({ id, init }) =>
+        id.type === 'Identifier' && init ? [[id.name, init]] : [],
+      );
     default:
       return [];
   }
@@ -57,7 +59,9 @@ function exported(node: Ast.Node, source: string): [string[], Ast.Node][] {
     case 'ExpressionStatement':
       return exported(node.expression, source);
     case 'AssignmentExpression': {
-      const target = /^(?:module\.)?exports(?:\.([\w$]+))?$/.exec(source.slice(node.left.start, node.left.end));
+      const target = /^(?:module\.)?exports(?:\.([\w$]+))?$/.exec(
+        source.slice(node.left.start, node.left.end),
+      );
       return target ? [[target[1] ? [target[1]] : [], node.right]] : [];
     }
     default:
@@ -92,20 +96,29 @@ function signaturesAt(path: string[], node: Ast.Node, bindings: Bindings): Signa
       });
     case 'ClassDeclaration':
     case 'ClassExpression':
-      return methodsOf(exportPath, node);
+      return methodsOf(path, exportPath, node);
     default:
       return [];
   }
 }
 
-function methodsOf(path: string[], { body }: Ast.Class): Signature[] {
-  const methods = body.body.flatMap((member) => (member.type === 'MethodDefinition' && member.value.body ? member : []));
+function methodsOf(staticPath: string[], classPath: string[], { body }: Ast.Class): Signature[] {
+  const methods = body.body.flatMap((member) =>
+    member.type === 'MethodDefinition' && member.value.body ? member : [],
+  );
   const constructor = methods.find(({ kind }) => kind === 'constructor');
   return methods.flatMap(({ kind, key, computed, accessibility, value, static: isStatic, start, end }) => {
     const name = computed ? undefined : keyName(key);
     if (kind !== 'method' || name === undefined || (accessibility ?? 'public') !== 'public') return [];
     const construction = isStatic ? undefined : constructor ? parametersOf(constructor.value) : [];
-    return { path: [...path, name], name, parameters: parametersOf(value), construction, start, end };
+    return {
+      path: [...(isStatic ? staticPath : classPath), name],
+      name,
+      parameters: parametersOf(value),
+      construction,
+      start,
+      end,
+    };
   });
 }
 
@@ -121,7 +134,10 @@ function parametersOf({ params }: Ast.Function | Ast.ArrowFunctionExpression): P
 function parameterOf(node: Ast.Node): Parameter {
   switch (node.type) {
     case 'Identifier':
-      return { name: node.name, sample: sampleOf((node.typeAnnotation as Ast.TSTypeAnnotation | null)?.typeAnnotation) };
+      return {
+        name: node.name,
+        sample: sampleOf((node.typeAnnotation as Ast.TSTypeAnnotation | null)?.typeAnnotation),
+      };
     case 'TSParameterProperty':
       return parameterOf(node.parameter);
     case 'RestElement':
@@ -132,7 +148,9 @@ function parameterOf(node: Ast.Node): Parameter {
     }
     case 'ObjectPattern': {
       const fields = node.properties.flatMap((field) =>
-        field.type === 'Property' && !field.computed ? `${JSON.stringify(keyName(field.key))}: ${parameterOf(field.value).sample}` : [],
+        field.type === 'Property' && !field.computed
+          ? `${JSON.stringify(keyName(field.key))}: ${parameterOf(field.value).sample}`
+          : [],
       );
       return { name: 'options', sample: `{ ${fields.join(', ')} }` };
     }

@@ -40,7 +40,15 @@ export class Subject {
 
   inputRow(input: Input): InputRow {
     const { name, sets, outcome, failure, file, line } = input;
-    return { index: this.indexes.get(input)!, name, sets, outcome, failure: failure?.slice(0, 500), file, line };
+    return {
+      index: this.indexes.get(input)!,
+      name,
+      sets,
+      outcome,
+      failure: failure?.slice(0, 500),
+      file,
+      line,
+    };
   }
 
   /** Failed inputs come first. Background work is left out. */

@@ -23,5 +23,8 @@ export function testNameOf({ inputs }: Profile, index: number): TestName | undef
 }
 
 function escaped(title: string): string {
-  return title.replace(/[^\w ]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return title.replace(
+    /[^\w ]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 }

@@ -36,22 +36,34 @@ export const debugInput: Feature = (services) => [
 ];
 
 /** From a finding, its first input; from the palette, any input that takes the selected path. */
-async function chooseInput({ litPath }: Services, profile: OpenProfile, given?: FindingTarget): Promise<InputTarget> {
+async function chooseInput(
+  { litPath }: Services,
+  profile: OpenProfile,
+  given?: FindingTarget,
+): Promise<InputTarget> {
   const { selection } = litPath;
   const finding = given?.finding ?? (selection ? undefined : profile.findings?.divergences.items[0]);
   if (!finding && !selection) throw new Error('Select a divergence or a path first.');
-  const { items } = await (finding ? profile.ask.inputsOfFinding(finding.index) : profile.ask.inputsOfPath(selection!.address));
+  const { items } = await (finding
+    ? profile.ask.inputsOfFinding(finding.index)
+    : profile.ask.inputsOfPath(selection!.address));
   if (items.length === 0) throw new Error('No input takes this path.');
   const stop = (finding ?? selection!).spot;
   if (given || items.length === 1) return { input: items[0], stop };
-  const choices = items.map((input) => ({ input, stop, label: plain(input.name), description: plain(input.sets.join(', ')) }));
+  const choices = items.map((input) => ({
+    input,
+    stop,
+    label: plain(input.name),
+    description: plain(input.sets.join(', ')),
+  }));
   return answered(vscode.window.showQuickPick(choices, { title: 'Debug an input that takes this path' }));
 }
 
 /** None where the user has one already. */
 async function breakpointsAt(profile: OpenProfile, stop: Spot): Promise<vscode.Breakpoint[]> {
   const range = (await profile.alignWorkingFile(stop.file))?.range(stop);
-  if (!range) throw new Error(`${profile.placeOf(stop)} has changed since this profile. Profile again first.`);
+  if (!range)
+    throw new Error(`${profile.placeOf(stop)} has changed since this profile. Profile again first.`);
   const uri = profile.workingUri(stop.file);
   const { line } = range.start;
   const isThere = (other: vscode.Breakpoint): boolean =>
@@ -63,10 +75,14 @@ async function breakpointsAt(profile: OpenProfile, stop: Spot): Promise<vscode.B
   return vscode.debug.breakpoints.some(isThere) ? [] : [new vscode.SourceBreakpoint(location)];
 }
 
-async function launchConfiguration(profile: OpenProfile, input: InputRow): Promise<vscode.DebugConfiguration> {
+async function launchConfiguration(
+  profile: OpenProfile,
+  input: InputRow,
+): Promise<vscode.DebugConfiguration> {
   const { origin } = profile.summary;
   const { root } = profile.location;
-  if (origin.kind === 'other') throw new Error(`This profile's inputs can't be run from here: ${origin.description}.`);
+  if (origin.kind === 'other')
+    throw new Error(`This profile's inputs can't be run from here: ${origin.description}.`);
   const { executable } = await requireNode(root);
   const common = {
     type: 'node',

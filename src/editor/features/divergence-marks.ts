@@ -22,7 +22,9 @@ export const divergenceMarks: Feature = ({ profiles }) => {
     overviewRulerLane: vscode.OverviewRulerLane.Center,
     rangeBehavior: vscode.DecorationRangeBehavior.ClosedClosed,
   });
-  const label = vscode.window.createTextEditorDecorationType({ after: { margin: '0 0 0 2ch', fontStyle: 'italic' } });
+  const label = vscode.window.createTextEditorDecorationType({
+    after: { margin: '0 0 0 2ch', fontStyle: 'italic' },
+  });
 
   const drawIn = reporting(async (editor: vscode.TextEditor) => {
     const profile = profiles.current;

@@ -24,7 +24,9 @@ export const divergences: Feature = ({ profiles, litPath, report }) => {
     tree.view.description = findings && `${findings.sets[1]} against ${findings.sets[0]}`;
     tree.view.badge = { value: total, tooltip: counted(total, 'divergence') };
     tree.view.message = profile && total === 0 ? nothingFound(profile) : undefined;
-    tree.show(findings ? [...findingRows(profile, findings, undefined), ...moreRows(findings.divergences)] : []);
+    tree.show(
+      findings ? [...findingRows(profile, findings, undefined), ...moreRows(findings.divergences)] : [],
+    );
   };
   return [
     tree,
@@ -40,8 +42,12 @@ export const divergences: Feature = ({ profiles, litPath, report }) => {
       const profile = profiles.require();
       const uri = profile.uriOf(path);
       const file = profile.fileOf(uri);
-      if (file !== undefined) return reveal(profile, await profile.ask.lineSpot(file, line), { preserveFocus: true });
-      return showBesideReport(uri, { selection: new vscode.Range(line - 1, 0, line - 1, 0), preserveFocus: true });
+      if (file !== undefined)
+        return reveal(profile, await profile.ask.lineSpot(file, line), { preserveFocus: true });
+      return showBesideReport(uri, {
+        selection: new vscode.Range(line - 1, 0, line - 1, 0),
+        preserveFocus: true,
+      });
     }),
   ];
 };
@@ -82,11 +88,17 @@ async function detailRows(profile: OpenProfile, findings: Findings, finding: Fin
   const inputs = await profile.ask.inputsOfFinding(finding.index);
   const effects = findingRows(profile, findings, finding.index);
   const rows: (Row | false)[] = [
-    earlierSteps > 0 && { label: `after ${counted(earlierSteps, 'earlier decision')}`, icon: icon('ellipsis') },
+    earlierSteps > 0 && {
+      label: `after ${counted(earlierSteps, 'earlier decision')}`,
+      icon: icon('ellipsis'),
+    },
     ...steps.map((step, index) => ({
       label: `${step.text} → ${step.outcome}`,
       description: `line ${step.spot.start.line + 1}`,
-      icon: index === steps.length - 1 ? icon('debug-breakpoint-log', 'pathSpectra.divergence') : icon('arrow-small-down'),
+      icon:
+        index === steps.length - 1
+          ? icon('debug-breakpoint-log', 'pathSpectra.divergence')
+          : icon('arrow-small-down'),
       command: callOf('showFinding', 'Show Decision', finding, step.spot),
     })),
     instead !== '' && {

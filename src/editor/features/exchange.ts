@@ -15,7 +15,9 @@ export const exchange: Feature = (services) => {
       const defaultUri = profile.uriOf('path-spectra-report.html');
       const uri = await answered(vscode.window.showSaveDialog({ defaultUri, filters: { HTML: ['html'] } }));
       await profile.ask.saveReport(uri.fsPath);
-      tell(`Saved ${vscode.workspace.asRelativePath(uri)}. It holds the profiled source, so mind where it goes.`);
+      tell(
+        `Saved ${vscode.workspace.asRelativePath(uri)}. It holds the profiled source, so mind where it goes.`,
+      );
     }),
     command('exportCoverage', async () => {
       const profile = profiles.require();

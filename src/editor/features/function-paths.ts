@@ -24,7 +24,9 @@ export const functionPaths: Feature = (services) => {
         const alignment = (await profile.align(document))!;
         return marks.slice(0, MOST_LENSES).flatMap((mark) => {
           const range = alignment.range(mark.name);
-          return range ? new vscode.CodeLens(range, lensOf(file, mark, !alignment.intactRange(mark.whole))) : [];
+          return range
+            ? new vscode.CodeLens(range, lensOf(file, mark, !alignment.intactRange(mark.whole)))
+            : [];
         });
       },
     }),
@@ -37,12 +39,16 @@ export const functionPaths: Feature = (services) => {
 
 function lensOf(file: number, { unit, paths, cut }: FunctionMark, isStale: boolean): vscode.Command {
   const figure = `${formatCount(paths.covered)} of ${formatCount(paths.total)} ${cut ? 'path pieces' : 'paths'}`;
-  if (isStale) return callOf('profileAgain', `$(history) ${figure} (stale: profile again)`);
+  if (isStale) return callOf('profileAgain', `$(history)\u00a0${figure} (stale: profile again)`);
   const tooltip = 'A path is one way through the decisions of this function. Click to see those that ran.';
   return { ...callOf('choosePath', figure, file, unit), tooltip };
 }
 
-async function choosePath({ profiles, litPath, report }: Services, file: number, unit: number): Promise<void> {
+async function choosePath(
+  { profiles, litPath, report }: Services,
+  file: number,
+  unit: number,
+): Promise<void> {
   const profile = profiles.require();
   const { items, total } = await profile.ask.pathChoices(file, unit);
   if (total === 0) return void vscode.window.showInformationMessage('No input called this function.');
@@ -55,7 +61,10 @@ async function choosePath({ profiles, litPath, report }: Services, file: number,
     return { ...choice, label: plain(sets.join(', ')) || 'outside any input', detail: plain(choice.words) };
   });
   const chosen = await vscode.window.showQuickPick(choices, {
-    title: items.length < total ? `The ${items.length} rarest of ${formatCount(total)} paths that ran` : 'Paths that ran, rarest first',
+    title:
+      items.length < total
+        ? `The ${items.length} rarest of ${formatCount(total)} paths that ran`
+        : 'Paths that ran, rarest first',
     placeHolder: 'Move through the list to light each path in the source',
     matchOnDetail: true,
     onDidSelectItem: (choice) => show(choice as (typeof choices)[number]),

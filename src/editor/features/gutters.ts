@@ -42,11 +42,19 @@ class CoveragePublisher implements vscode.Disposable {
     const hadCoverage = this.controller !== undefined;
     this.dispose();
     if (!profile) return void (hadCoverage && vscode.commands.executeCommand('testing.coverage.close'));
-    const controller = (this.controller = vscode.tests.createTestController(commandId('inputs'), 'Path Spectra'));
+    const controller = (this.controller = vscode.tests.createTestController(
+      commandId('inputs'),
+      'Path Spectra',
+    ));
     const subjects = new Map<vscode.TestItem, string | number>();
-    const runProfile = controller.createRunProfile('Profile Again', vscode.TestRunProfileKind.Coverage, () => void execute('profileAgain'));
+    const runProfile = controller.createRunProfile(
+      'Profile Again',
+      vscode.TestRunProfileKind.Coverage,
+      () => void execute('profileAgain'),
+    );
     runProfile.loadDetailedCoverage = (_, { uri }) => this.details(profile, uri);
-    runProfile.loadDetailedCoverageForTest = (_, { uri }, item) => this.details(profile, uri, subjects.get(item));
+    runProfile.loadDetailedCoverageForTest = (_, { uri }, item) =>
+      this.details(profile, uri, subjects.get(item));
 
     const { inputs, byFile } = await profile.ask.filterChoices();
     const pause = async (): Promise<void> => {
@@ -62,11 +70,18 @@ class CoveragePublisher implements vscode.Disposable {
         if (items.push(addInput(controller, run, input, subjects)) % BATCH === 0) await pause();
       }
       for (const [file, { statements, branches, functions }] of profile.summary.files.entries()) {
-        const uri = profile.location.foreign ? (await profile.bestSource(file)).uri : profile.workingUri(file);
+        const uri = profile.location.foreign
+          ? (await profile.bestSource(file)).uri
+          : profile.workingUri(file);
         await pause();
         const ran = Array.from(byFile[file], (position) => items[position]);
         const sets = controller.items.size > 1 ? new Set(ran.map(({ parent }) => parent!)) : [];
-        run.addCoverage(new vscode.FileCoverage(uri, countOf(statements), countOf(branches), countOf(functions), [...sets, ...ran]));
+        run.addCoverage(
+          new vscode.FileCoverage(uri, countOf(statements), countOf(branches), countOf(functions), [
+            ...sets,
+            ...ran,
+          ]),
+        );
       }
     } finally {
       run.end();
@@ -79,7 +94,11 @@ class CoveragePublisher implements vscode.Disposable {
     this.served.clear();
   }
 
-  private async details(profile: OpenProfile, uri: vscode.Uri, only?: string | number): Promise<vscode.FileCoverageDetail[]> {
+  private async details(
+    profile: OpenProfile,
+    uri: vscode.Uri,
+    only?: string | number,
+  ): Promise<vscode.FileCoverageDetail[]> {
     const document = await vscode.workspace.openTextDocument(uri);
     const found = await profile.ask.gutters(profile.fileOf(uri)!, only);
     const alignment = (await profile.align(document))!;
@@ -122,7 +141,9 @@ function detailsOf({ statements, functions }: Gutters, alignment: Alignment): vs
     ...statements.flatMap(({ count, spot, branches }) => {
       const range = alignment.intactRange(spot);
       if (!range) return [];
-      const arms = branches.map((arm) => new vscode.BranchCoverage(arm.count, arm.spot && alignment.range(arm.spot), arm.label));
+      const arms = branches.map(
+        (arm) => new vscode.BranchCoverage(arm.count, arm.spot && alignment.range(arm.spot), arm.label),
+      );
       return new vscode.StatementCoverage(count, range, arms);
     }),
   ];

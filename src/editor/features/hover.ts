@@ -20,7 +20,10 @@ export const hover: Feature = ({ profiles }) => [
       const findings = await profile.ask.findingsIn(alignment.file);
       const here = findings.filter(({ spot }) => spot.start.line === point.line).slice(0, 2);
       const canDebug = profile.summary.origin.kind !== 'other';
-      return new vscode.Hover([...here.map((finding) => findingText(finding, canDebug)), runsText(runs, alignment.isExact)]);
+      return new vscode.Hover([
+        ...here.map((finding) => findingText(finding, canDebug)),
+        runsText(runs, alignment.isExact),
+      ]);
     },
   }),
 ];
@@ -37,7 +40,9 @@ function findingText({ index, summary, path, spot }: Finding, canDebug: boolean)
   if (canDebug) links.push(link('Debug this input', 'debugInput', { finding: { index, spot } }));
   const words = summary
     .split('`')
-    .map((part, position) => (position % 2 === 1 ? `\`${part.replace(/\s+/g, ' ') || ' '}\`` : escaped(part)));
+    .map((part, position) =>
+      position % 2 === 1 ? `\`${part.replace(/\s+/g, ' ') || ' '}\`` : escaped(part),
+    );
   const text = new vscode.MarkdownString(`**Divergence:** ${words.join('')}\n\n${links.join(' · ')}`);
   text.isTrusted = { enabledCommands: ['showFinding', 'debugInput'].map(commandId) };
   return text;
@@ -51,11 +56,14 @@ function runsText({ sets, inputs, background }: LineHover, isExact: boolean): vs
     for (const { name, inputs: ran, of, count } of sets) {
       lines.push(`| ${escaped(name)} | ${formatCount(ran)} of ${formatCount(of)} | ${formatCount(count)} |`);
     }
-    const names = inputs.items.map(({ name, outcome }) => escaped(name) + (outcome === 'failed' ? ' (failed)' : ''));
+    const names = inputs.items.map(
+      ({ name, outcome }) => escaped(name) + (outcome === 'failed' ? ' (failed)' : ''),
+    );
     const more = inputs.total - names.length;
     lines.push('', `Run by ${names.join('; ')}${more > 0 ? ` and ${formatCount(more)} more` : ''}.`);
   }
-  if (background > 0) lines.push('', `It ran ${counted(background, 'time')} outside any input, as in loading.`);
+  if (background > 0)
+    lines.push('', `It ran ${counted(background, 'time')} outside any input, as in loading.`);
   if (!isExact) lines.push('', '_The file has been edited since this profile._');
   return new vscode.MarkdownString(lines.join('\n'));
 }

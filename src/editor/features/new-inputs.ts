@@ -27,7 +27,10 @@ export const newInputs: Feature = (services) => {
         const lenses = signatures.slice(0, MOST_LENSES).map((signature) => {
           const { range } = document.lineAt(document.positionAt(signature.start));
           const tooltip = 'Give it inputs that work and inputs that misbehave, and see where they part';
-          return new vscode.CodeLens(range, { ...callOf('startInputs', 'Profile with Inputs', document.uri, signature), tooltip });
+          return new vscode.CodeLens(range, {
+            ...callOf('startInputs', 'Profile with Inputs', document.uri, signature),
+            tooltip,
+          });
         });
         earlier.set(document, lenses);
         return lenses;
@@ -37,7 +40,10 @@ export const newInputs: Feature = (services) => {
   ];
 };
 
-export async function signaturesIn({ reader }: Services, document: vscode.TextDocument): Promise<Signature[] | undefined> {
+export async function signaturesIn(
+  { reader }: Services,
+  document: vscode.TextDocument,
+): Promise<Signature[] | undefined> {
   if (!vscode.languages.match(SOURCES, document) || NO_TARGETS.test(document.uri.path)) return [];
   return reader.signatures(document.getText(), document.fileName);
 }

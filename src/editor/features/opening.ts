@@ -35,7 +35,9 @@ export const opening: Feature = (services) => {
     vscode.workspace.registerTextDocumentContentProvider(STORED_SCHEME, {
       provideTextDocumentContent(uri) {
         const file = profiles.current?.fileOf(uri);
-        return file === undefined ? '// The profile that held this source has been closed.' : profiles.current!.ask.source(file);
+        return file === undefined
+          ? '// The profile that held this source has been closed.'
+          : profiles.current!.ask.source(file);
       },
     }),
     command('openProfile', async (uri?: unknown) => {
@@ -48,7 +50,8 @@ export const opening: Feature = (services) => {
 
 async function foreignLocation(uri: vscode.Uri): Promise<ProfileLocation> {
   const folder = vscode.workspace.getWorkspaceFolder(uri)?.uri.fsPath;
-  const root = folder ?? (vscode.workspace.workspaceFolders?.length ? await chooseRoot() : locationOf(uri.fsPath).root);
+  const root =
+    folder ?? (vscode.workspace.workspaceFolders?.length ? await chooseRoot() : locationOf(uri.fsPath).root);
   return { file: uri.fsPath, root, foreign: true };
 }
 
@@ -59,7 +62,10 @@ async function chooseProfile(): Promise<ProfileLocation> {
     description: `${plain(basename(locationOf(file).root))} · ${new Date(written).toLocaleString()}`,
   }));
   const browse = { file: undefined, label: 'Browse…', description: 'a profile from CI or another machine' };
-  const { file } = stored.length === 0 ? browse : await answered(vscode.window.showQuickPick([...stored, browse], { title: 'Open Profile' }));
+  const { file } =
+    stored.length === 0
+      ? browse
+      : await answered(vscode.window.showQuickPick([...stored, browse], { title: 'Open Profile' }));
   if (file) return locationOf(file);
   const filters = { 'Path Spectra profiles': [PROFILE_EXTENSION.slice(1)] };
   const [uri] = await answered(vscode.window.showOpenDialog({ title: 'Open Profile', filters }));

@@ -36,7 +36,8 @@ export const overview: Feature = (services) => {
     ),
     command('compareSets', async () => {
       const sets = filledSets(profiles.require());
-      if (sets.length < 2) throw new Error('This profile has only one set of inputs, so there is nothing to compare.');
+      if (sets.length < 2)
+        throw new Error('This profile has only one set of inputs, so there is nothing to compare.');
       const a = await pickSet(sets, 'Compare Sets (1 of 2)', 'The set that behaves as it should');
       const others = sets.filter(({ name }) => name !== a);
       const b = await pickSet(others, 'Compare Sets (2 of 2)', `The set that may part from "${a}"`);
@@ -51,7 +52,11 @@ function filledSets({ summary }: OpenProfile): SetSize[] {
 }
 
 async function pickSet(sets: SetSize[], title: string, placeHolder: string): Promise<string> {
-  const items = sets.map(({ name, inputs }) => ({ name, label: plain(name), description: counted(inputs, 'input') }));
+  const items = sets.map(({ name, inputs }) => ({
+    name,
+    label: plain(name),
+    description: counted(inputs, 'input'),
+  }));
   return (await answered(vscode.window.showQuickPick(items, { title, placeHolder }))).name;
 }
 

@@ -19,7 +19,10 @@ export const profileAgain: Feature = ({ context, profiles, runner }) => {
     } catch (error) {
       // Half-finished code gets saved all the time; that deserves no notification.
       if (error instanceof vscode.CancellationError) return;
-      vscode.window.setStatusBarMessage(`$(warning) Not profiled: ${plain(messageOf(error).split('\n')[0])}`, 10_000);
+      vscode.window.setStatusBarMessage(
+        `$(warning) Not profiled: ${plain(messageOf(error).split('\n')[0])}`,
+        10_000,
+      );
     }
   });
   const setOnSave = async (isOn: boolean): Promise<void> => {

@@ -18,7 +18,10 @@ export const profileInputs: Feature = (services) => [
     { scheme: 'file', pattern: INPUTS_GLOB },
     {
       provideCodeLenses: ({ uri }) => [
-        new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), callOf('profileWithInputs', '$(play) Profile these inputs', uri)),
+        new vscode.CodeLens(
+          new vscode.Range(0, 0, 0, 0),
+          callOf('profileWithInputs', '$(play)\u00a0Profile these inputs', uri),
+        ),
       ],
     },
   ),
@@ -30,7 +33,10 @@ export const profileInputs: Feature = (services) => [
     // A copy, so that the user can edit it, and its profile stays out of the installed extension.
     const { extensionPath, globalStorageUri } = services.context;
     for (const folder of ['schemas', join(EXAMPLE, '..')]) {
-      await cp(join(extensionPath, folder), join(globalStorageUri.fsPath, folder), { recursive: true, force: false });
+      await cp(join(extensionPath, folder), join(globalStorageUri.fsPath, folder), {
+        recursive: true,
+        force: false,
+      });
     }
     const uri = vscode.Uri.file(join(globalStorageUri.fsPath, EXAMPLE));
     await showBesideReport(uri, { preview: false });
@@ -56,7 +62,8 @@ async function chooseOrStart(services: Services): Promise<vscode.Uri | undefined
   const files = await inputsFileItems();
   const items = atCursor.length > 0 ? [...starters, ...files] : [...files, ...starters];
   if (items.length === 0) {
-    const message = 'There is no inputs file yet. Put the cursor in an exported function and run this command again.';
+    const message =
+      'There is no inputs file yet. Put the cursor in an exported function and run this command again.';
     throw new Refusal(message, { 'Try the Example': () => execute('openExample') });
   }
   const options = { title: 'Profile with Inputs', matchOnDescription: true };

@@ -45,12 +45,17 @@ async function chooseObject(): Promise<vscode.Uri> {
   const found = new Set(plans.map(({ fsPath }) => fsPath.replace(/[\\/]testplans(\.alt)?[\\/].*/, '')));
   const items = [...found].map((path) => ({ path, label: plain(vscode.workspace.asRelativePath(path)) }));
   const browse = { path: undefined, label: 'Browse…' };
-  const { path } = await answered(vscode.window.showQuickPick([...items, browse], { title: 'Run SIR Object' }));
+  const { path } = await answered(
+    vscode.window.showQuickPick([...items, browse], { title: 'Run SIR Object' }),
+  );
   if (path) return vscode.Uri.file(path);
   return (await answered(vscode.window.showOpenDialog({ canSelectFolders: true, canSelectFiles: false })))[0];
 }
 
-function versionRow({ tests, version: shown }: SirDetails, { name, profile, exposing, disagreements }: SirVersion): Row {
+function versionRow(
+  { tests, version: shown }: SirDetails,
+  { name, profile, exposing, disagreements }: SirVersion,
+): Row {
   const remarks = [
     `exposed by ${exposing.length} of ${counted(tests.length, 'test')}`,
     disagreements.length > 0 && `the stored matrix differs in ${disagreements.length}`,

@@ -12,8 +12,8 @@ export const suspects: Feature = ({ profiles }) => {
       lines.map(({ spot, code, reason }, index): Row => {
         const command = callOf('showFinding', 'Show Line', { spot });
         return {
-          label: `${index + 1}. ${code}`,
-          description: profile!.placeOf(spot),
+          label: `${index + 1}. ${profile!.placeOf(spot)}`,
+          description: code,
           tooltip: reason,
           command,
           expanded: index === 0,

@@ -19,7 +19,11 @@ export function storeArguments({ location: { file } }: OpenProfile): string[] {
 }
 
 export function inputsJob(cwd: string, file: string): Job {
-  return { title: `Profiling ${basename(file)}`, cwd, args: ['profile', fileArgument(cwd, file), '--progress', 'json'] };
+  return {
+    title: `Profiling ${basename(file)}`,
+    cwd,
+    args: ['profile', fileArgument(cwd, file), '--progress', 'json'],
+  };
 }
 
 /** The job that made a profile, once the user has agreed to what it runs. */
@@ -27,19 +31,26 @@ export async function repeatJob(state: vscode.Memento, profile: OpenProfile): Pr
   await confirmOrigin(state, profile);
   const { origin, name } = profile.summary;
   const { root } = profile.location;
-  if (origin.kind === 'other') throw new Error(`This profile can't be repeated from here: ${origin.description}.`);
+  if (origin.kind === 'other')
+    throw new Error(`This profile can't be repeated from here: ${origin.description}.`);
   if (origin.kind === 'inputs') {
     const job = inputsJob(root, resolve(root, origin.file));
     return { ...job, args: [...job.args, `--profile=${name}`] };
   }
-  const globs = [...origin.include.map((glob) => `--include=${glob}`), ...origin.exclude.map((glob) => `--exclude=${glob}`)];
+  const globs = [
+    ...origin.include.map((glob) => `--include=${glob}`),
+    ...origin.exclude.map((glob) => `--exclude=${glob}`),
+  ];
   const args = ['run', `--profile=${name}`, ...globs, '--', ...origin.command];
   return { title: `Profiling ${origin.command.join(' ')}`, cwd: root, args };
 }
 
 /** Remembers that the user wants this profile's command run, as when they have just run it from here. */
 export function approveOrigin(state: vscode.Memento, profile: OpenProfile): Thenable<void> {
-  return state.update(APPROVED, [...new Set([originKey(profile), ...state.get<string[]>(APPROVED, [])])].slice(0, 50));
+  return state.update(
+    APPROVED,
+    [...new Set([originKey(profile), ...state.get<string[]>(APPROVED, [])])].slice(0, 50),
+  );
 }
 
 /** Anyone can write a profile, so what it says to run is shown first, once. */
@@ -52,7 +63,11 @@ export async function confirmOrigin(state: vscode.Memento, profile: OpenProfile)
   const words = origin.kind === 'inputs' ? ['path-spectra', 'profile', origin.file] : origin.command;
   const shown = words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : JSON.stringify(word))).join(' ');
   const detail = `The profile "${name}" was not recorded from this window. It names this command, to be run in ${root}:\n\n${shown}`;
-  const choice = await vscode.window.showWarningMessage("Run this profile's command?", { modal: true, detail }, 'Run');
+  const choice = await vscode.window.showWarningMessage(
+    "Run this profile's command?",
+    { modal: true, detail },
+    'Run',
+  );
   if (choice !== 'Run') throw new vscode.CancellationError();
   await approveOrigin(state, profile);
 }

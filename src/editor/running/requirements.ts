@@ -39,6 +39,9 @@ export async function requireNode(cwd: string): Promise<UserNode> {
   const problem = version ? `found ${version}` : missing;
   throw new Refusal(
     `Path Spectra needs Node.js ${OLDEST_NODE} or later to run your code, but ${problem}. Install it, or give its path in the settings.`,
-    { 'Open Settings': () => vscode.commands.executeCommand('workbench.action.openSettings', commandId('nodePath')) },
+    {
+      'Open Settings': () =>
+        vscode.commands.executeCommand('workbench.action.openSettings', commandId('nodePath')),
+    },
   );
 }

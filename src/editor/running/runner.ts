@@ -83,24 +83,30 @@ export class Runner implements vscode.Disposable {
     this.isQuiet = job.quiet ?? false;
     const location = job.quiet ? vscode.ProgressLocation.Window : vscode.ProgressLocation.Notification;
     const start = (): Thenable<Outcome> =>
-      vscode.window.withProgress({ location, title: plain(job.title), cancellable: true }, (progress, token) => {
-        if (mine.token.isCancellationRequested) throw new vscode.CancellationError();
-        this.output.replace(`> path-spectra ${job.args.join(' ')}\n`);
-        const child = spawn(node.executable, [bundlePath('cli.cjs'), ...job.args], {
-          ...OWN_GROUP,
-          cwd: job.cwd,
-          env: node.env,
-          stdio: ['ignore', 'pipe', 'pipe'],
-        });
-        token.onCancellationRequested(() => mine.cancel());
-        mine.token.onCancellationRequested(() => endGroup(child, job.keepsPartialResult ? 'SIGINT' : 'SIGTERM'));
-        return this.follow(child, job, progress);
-      });
+      vscode.window.withProgress(
+        { location, title: plain(job.title), cancellable: true },
+        (progress, token) => {
+          if (mine.token.isCancellationRequested) throw new vscode.CancellationError();
+          this.output.replace(`> path-spectra ${job.args.join(' ')}\n`);
+          const child = spawn(node.executable, [bundlePath('cli.cjs'), ...job.args], {
+            ...OWN_GROUP,
+            cwd: job.cwd,
+            env: node.env,
+            stdio: ['ignore', 'pipe', 'pipe'],
+          });
+          token.onCancellationRequested(() => mine.cancel());
+          mine.token.onCancellationRequested(() =>
+            endGroup(child, job.keepsPartialResult ? 'SIGINT' : 'SIGTERM'),
+          );
+          return this.follow(child, job, progress);
+        },
+      );
     const done = this.idle.then(start);
     this.idle = done.catch(() => {});
     try {
       const outcome = await done;
-      const isWanted = !mine.token.isCancellationRequested || (job.keepsPartialResult && this.running === mine);
+      const isWanted =
+        !mine.token.isCancellationRequested || (job.keepsPartialResult && this.running === mine);
       if (!isWanted) throw new vscode.CancellationError();
       return outcome;
     } finally {
@@ -141,7 +147,8 @@ export class Runner implements vscode.Disposable {
 
   private refusal({ cwd, title }: Job, { status, message }: Outcome): Refusal {
     const showOutput = { 'Show Output': () => this.output.show(true) };
-    if (status !== 2) return new Refusal(`${title} ended without a result (exit status ${status}).`, showOutput);
+    if (status !== 2)
+      return new Refusal(`${title} ended without a result (exit status ${status}).`, showOutput);
     const [, file, line, column = '1'] = /^(.+?):(\d+)(?::(\d+))?: /.exec(message) ?? [];
     const goThere = (): unknown => {
       const position = new vscode.Position(Number(line) - 1, Math.max(Number(column) - 1, 0));

@@ -20,7 +20,8 @@ export interface Target {
 export async function chooseTarget(title: string, given: unknown): Promise<Target> {
   const pick = async (): Promise<vscode.Uri | undefined> => {
     const tests = { uri: undefined, label: "The project's tests" };
-    return (await answered(vscode.window.showQuickPick([...(await inputsFileItems()), tests], { title }))).uri;
+    return (await answered(vscode.window.showQuickPick([...(await inputsFileItems()), tests], { title })))
+      .uri;
   };
   const uri = givenInputsFile(given) ?? (await pick());
   if (!uri) return chooseTests();
@@ -36,7 +37,11 @@ export function givenInputsFile(given: unknown): vscode.Uri | undefined {
 export async function inputsFileItems(): Promise<(vscode.QuickPickItem & { uri: vscode.Uri })[]> {
   const uris = await vscode.workspace.findFiles(INPUTS_GLOB, '**/node_modules/**');
   return uris
-    .map((uri) => ({ uri, label: plain(basename(uri.fsPath)), description: plain(vscode.workspace.asRelativePath(uri)) }))
+    .map((uri) => ({
+      uri,
+      label: plain(basename(uri.fsPath)),
+      description: plain(vscode.workspace.asRelativePath(uri)),
+    }))
     .sort((a, b) => a.description.localeCompare(b.description));
 }
 
@@ -44,14 +49,19 @@ export async function inputsFileItems(): Promise<(vscode.QuickPickItem & { uri: 
 export async function chooseTests(): Promise<Target> {
   requireTrust();
   const root = await chooseRoot();
-  const target = (cwd: string, words: string[]): Target => ({ cwd, name: 'the tests', args: ['--', ...words] });
+  const target = (cwd: string, words: string[]): Target => ({
+    cwd,
+    name: 'the tests',
+    args: ['--', ...words],
+  });
   const configured = settings(vscode.Uri.file(root)).get<string>('testCommand');
   if (configured) return target(root, asScript(configured));
   for (const cwd of foldersUpTo(root)) {
     const words = findTestCommand(cwd);
     if (words) return target(cwd, words);
   }
-  const prompt = 'package.json names no tests. Which command runs them? (The setting "Test Command" keeps it.)';
+  const prompt =
+    'package.json names no tests. Which command runs them? (The setting "Test Command" keeps it.)';
   const line = await answered(vscode.window.showInputBox({ prompt, value: 'node --test' }));
   return target(root, asScript(line));
 }
@@ -60,6 +70,7 @@ function foldersUpTo(root: string): string[] {
   const uri = vscode.window.activeTextEditor?.document.uri;
   if (!uri || vscode.workspace.getWorkspaceFolder(uri)?.uri.fsPath !== root) return [root];
   const folders: string[] = [];
-  for (let folder = dirname(uri.fsPath); folder.length > root.length; folder = dirname(folder)) folders.push(folder);
+  for (let folder = dirname(uri.fsPath); folder.length > root.length; folder = dirname(folder))
+    folders.push(folder);
   return [...folders.filter((folder) => !folder.includes('node_modules')), root];
 }

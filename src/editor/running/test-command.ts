@@ -28,7 +28,8 @@ export function asScript(line: string): string[] {
 export function findTestCommand(root: string): string[] | undefined {
   const { scripts = {}, dependencies, devDependencies } = readManifest(join(root, 'package.json'));
   if (scripts.test === undefined || scripts.test.includes('no test specified')) {
-    const [, line] = Object.entries(RUNNERS).find(([name]) => name in { ...dependencies, ...devDependencies }) ?? [];
+    const [, line] =
+      Object.entries(RUNNERS).find(([name]) => name in { ...dependencies, ...devDependencies }) ?? [];
     return line === undefined ? undefined : asScript(line);
   }
   const once = withoutWatching(scripts.test, scripts);
@@ -42,10 +43,15 @@ export function narrowedTo({ runner, pattern }: TestName, root: string, command:
   const { word, option } = FILTERS[runner];
   const [program, ...args] = command;
   const script = /^(npm|pnpm|yarn)$/.test(program) ? args.find((arg) => arg !== 'run') : undefined;
-  const line = script === 'exec' ? args.at(-1) : script && readManifest(join(root, 'package.json')).scripts?.[script];
-  if (line && word.test(line)) return asScript(line.replace(word, (found) => `${found} "${option}=${pattern}"`));
-  const at = runner === 'node:test' ? command.indexOf('--test') : command.findLastIndex((arg) => word.test(arg));
-  return at < 0 ? command : command.toSpliced(runner === 'node:test' ? at : command.length, 0, `${option}=${pattern}`);
+  const line =
+    script === 'exec' ? args.at(-1) : script && readManifest(join(root, 'package.json')).scripts?.[script];
+  if (line && word.test(line))
+    return asScript(line.replace(word, (found) => `${found} "${option}=${pattern}"`));
+  const at =
+    runner === 'node:test' ? command.indexOf('--test') : command.findLastIndex((arg) => word.test(arg));
+  return at < 0
+    ? command
+    : command.toSpliced(runner === 'node:test' ? at : command.length, 0, `${option}=${pattern}`);
 }
 
 function readManifest(file: string): Manifest {

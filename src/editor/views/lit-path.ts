@@ -27,10 +27,10 @@ export class LitPath implements vscode.Disposable {
   private readonly skipped = vscode.window.createTextEditorDecorationType({ opacity: '0.45' });
   private readonly outcomes = vscode.window.createTextEditorDecorationType({
     after: {
-      color: color('badge.foreground'),
-      backgroundColor: color('badge.background'),
+      color: color('pathSpectra.outcomeForeground'),
+      backgroundColor: color('editor.background'),
       border: '1px solid',
-      borderColor: color('pathSpectra.outcomeBorder'),
+      borderColor: color('pathSpectra.outcomeForeground'),
       margin: '0 2px 0 5px',
       // The API has no other way to round a label or to make it smaller.
       textDecoration: 'none; border-radius: 4px; padding: 0 4px; font-size: 0.85em',
@@ -95,7 +95,9 @@ export class LitPath implements vscode.Disposable {
 
   private async draw(): Promise<void> {
     const { lit } = this;
-    const drawn = await Promise.all(vscode.window.visibleTextEditors.map((editor) => this.drawIn(editor, lit)));
+    const drawn = await Promise.all(
+      vscode.window.visibleTextEditors.map((editor) => this.drawIn(editor, lit)),
+    );
     if (this.lit !== lit) return;
     const isShown = drawn.includes(true);
     setContext('pathShown', isShown);
@@ -117,7 +119,10 @@ export class LitPath implements vscode.Disposable {
     editor.setDecorations(this.skipped, skipped.map(rangeOf));
     editor.setDecorations(
       this.outcomes,
-      steps.map(({ spot, outcome }) => ({ range: rangeOf(spot), renderOptions: { after: { contentText: outcome } } })),
+      steps.map(({ spot, outcome }) => ({
+        range: rangeOf(spot),
+        renderOptions: { after: { contentText: outcome } },
+      })),
     );
     const current = lit && steps[lit.step];
     editor.setDecorations(this.currentStep, current ? [rangeOf(current.spot)] : []);

@@ -3,7 +3,11 @@ import { commandId, execute, setContext } from '../commands';
 import type { Services } from '../services';
 
 /** After a run that the user asked for: the panel, the best finding in its source, and the report beside it. */
-export async function present({ profiles, report }: Services, view = 'divergences', section?: string): Promise<void> {
+export async function present(
+  { profiles, report }: Services,
+  view = 'divergences',
+  section?: string,
+): Promise<void> {
   const best = profiles.require().findings?.divergences.items[0];
   // A view that only some profiles have can't take the focus until it exists.
   await setContext(`${view}Shown`, true);

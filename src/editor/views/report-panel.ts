@@ -58,7 +58,8 @@ export class ReportPanel implements vscode.Disposable {
       { enableScripts: true, localResourceRoots: [dist], retainContextWhenHidden: true },
     );
     const { webview } = panel;
-    const address = (name: string): string => webview.asWebviewUri(vscode.Uri.joinPath(dist, name)).toString();
+    const address = (name: string): string =>
+      webview.asWebviewUri(vscode.Uri.joinPath(dist, name)).toString();
     panel.iconPath = vscode.Uri.joinPath(this.extension, 'media/icon.png');
     webview.onDidReceiveMessage(reporting((message: unknown) => isPageMessage(message) && this.act(message)));
     webview.html = webviewHtml({
@@ -89,7 +90,10 @@ export class ReportPanel implements vscode.Disposable {
         return this.profiles.compare([message.a, message.b]);
       case 'debugInput': {
         const { input, file, line } = message;
-        return execute('debugInput', { input: await profile.ask.input(input), stop: await profile.ask.lineSpot(file, line) });
+        return execute('debugInput', {
+          input: await profile.ask.input(input),
+          stop: await profile.ask.lineSpot(file, line),
+        });
       }
     }
   }
@@ -113,6 +117,10 @@ export class ReportPanel implements vscode.Disposable {
     const alignment = await profile.align(editor.document);
     const point = alignment?.profiledPoint(editor.selection.active);
     if (!alignment || !point) return;
-    this.tell({ type: 'cursor', file: alignment.file, offset: await profile.ask.offset(alignment.file, point) });
+    this.tell({
+      type: 'cursor',
+      file: alignment.file,
+      offset: await profile.ask.offset(alignment.file, point),
+    });
   }
 }

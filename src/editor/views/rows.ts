@@ -6,7 +6,10 @@ import type { InputRow, Some } from '../analyst/subject';
 import { callOf, commandId } from '../commands';
 import type { OpenProfile } from '../open-profile';
 
-export interface Row extends Pick<vscode.TreeItem, 'description' | 'tooltip' | 'command' | 'contextValue' | 'id'> {
+export interface Row extends Pick<
+  vscode.TreeItem,
+  'description' | 'tooltip' | 'command' | 'contextValue' | 'id'
+> {
   label: string;
   icon?: vscode.ThemeIcon;
   children?: () => Row[] | Promise<Row[]>;
@@ -43,11 +46,31 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
     }
   }
 
-  getTreeItem({ label, icon, children, expanded, id, description, tooltip, command, contextValue }: Row): vscode.TreeItem {
+  getTreeItem({
+    label,
+    icon,
+    children,
+    expanded,
+    id,
+    description,
+    tooltip,
+    command,
+    contextValue,
+  }: Row): vscode.TreeItem {
     const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
     const collapsibleState = children ? (expanded ? Expanded : Collapsed) : None;
     const accessibilityInformation = { label: description ? `${label}, ${description}` : label };
-    return { id, label, description, tooltip, command, contextValue, iconPath: icon, collapsibleState, accessibilityInformation };
+    return {
+      id,
+      label,
+      description,
+      tooltip,
+      command,
+      contextValue,
+      iconPath: icon,
+      collapsibleState,
+      accessibilityInformation,
+    };
   }
 
   dispose(): void {

@@ -15,14 +15,12 @@ export function gettingInputsIn() {
     const { keyboard } = code.page;
     writeFiles(project, { 'price.ts': price(100) });
     await code.open(join(project, 'price.ts'));
-    await code.lens('Profile with Inputs').click();
-    await code.line('price.discount.inputs.json', '[total, member]').waitFor();
+    await code.clickLens('Profile with Inputs', code.line('price.discount.inputs.json', '[total, member]'));
     for (const value of ['50', 'true', '150', 'true']) {
       await keyboard.insertText(value);
       await keyboard.press('Tab');
     }
-    await code.lens('Profile these inputs').click();
-    await code.row(/^total > 100 → true/).waitFor();
+    await code.clickLens('Profile these inputs', code.row(/^total > 100 → true/));
   });
 
   test('one toggle profiles again at each save', async () => {
@@ -40,12 +38,16 @@ export function gettingInputsIn() {
   test('a mistake in an inputs file gets a squiggle and a message, and the profile stays', async () => {
     const { code, project } = stage;
     writeFiles(project, {
-      'wrong.inputs.json': '{\n  "function": "./price.ts#discount",\n  "timeout": "soon",\n  "sets": { "a": [[1]] }\n}\n',
+      'wrong.inputs.json':
+        '{\n  "function": "./price.ts#discount",\n  "timeout": "soon",\n  "sets": { "a": [[1]] }\n}\n',
     });
     await code.open(join(project, 'wrong.inputs.json'));
     await code.editor('wrong.inputs.json').locator('.squiggly-warning, .squiggly-error').first().waitFor();
-    await code.lens('Profile these inputs').click();
-    await code.toast(/wrong.inputs.json:3:\d+: .*timeout/).getByRole('button', { name: 'Go to Error' }).click();
+    await code.command('Path Spectra: Profile with Inputs');
+    await code
+      .toast(/wrong.inputs.json:3:\d+: .*timeout/)
+      .getByRole('button', { name: 'Go to Error' })
+      .click();
     await eventually(() => code.cursorLine()).toBe(3);
     await code.row(/^total > 120 → true/).waitFor();
   });
@@ -64,7 +66,7 @@ export function gettingInputsIn() {
     await code.command('Path Spectra: Profile Tests');
     await code.row(/sign.js:2 · 1 of 1 against 0 of 2/).waitFor();
     await code.row(/^sign of -5/).waitFor();
-    await code.row(/^1\. if \(n < 0\) return 1;, sign.js:2/).waitFor();
+    await code.row(/^1\. sign.js:2, if \(n < 0\)/).waitFor();
   });
 
   test("the panel's empty state leads to the example", async () => {

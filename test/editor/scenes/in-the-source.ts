@@ -12,7 +12,10 @@ export function inTheSource() {
     await code.row(/^hasDegree → true/).click();
     await eventually(() => labelsOn('age < 15')).toEqual(['true']);
     const opacityOf = (text) =>
-      code.line(FILE, text).getByText(text).evaluate((span) => Number(getComputedStyle(span).opacity));
+      code
+        .line(FILE, text)
+        .getByText(text)
+        .evaluate((span) => Number(getComputedStyle(span).opacity));
     await eventually(() => opacityOf("'adult'")).toBeLessThan(1);
     expect(await opacityOf("'child'")).toBe(1);
 
@@ -27,7 +30,7 @@ export function inTheSource() {
 
   test("a function's lens lists the paths that ran", async () => {
     const { code } = stage;
-    await code.lens('8 of 8 paths').click();
+    await code.clickLens('8 of 8 paths', code.quickInput);
     await code.quickInput.fill('age < 15: false  →  hasDegree: true  →  purchases > 3: true');
     await eventually(() => code.page.locator('.quick-input-list .monaco-list-row').count()).toBe(1);
     await code.page.keyboard.press('Enter');
@@ -54,7 +57,9 @@ export function inTheSource() {
     const { code } = stage;
     await code.command('Test: Filter Coverage by Test');
     await code.page.locator('.quick-input-list .monaco-list-row', { hasText: 'builder in 1999' }).click();
-    await eventually(() => code.marginLines(FILE, '.coverage-deco-miss:not(.coverage-deco-hit)')).toEqual([6, 11, 14]);
+    await eventually(() => code.marginLines(FILE, '.coverage-deco-miss:not(.coverage-deco-hit)')).toEqual([
+      6, 11, 14, 19,
+    ]);
     await code.command('Path Spectra: Show Coverage');
     await eventually(() => code.marginLines(FILE, '.coverage-deco-hit')).toContain(6);
   });
@@ -71,11 +76,14 @@ export function inTheSource() {
 
   test('"Debug This Input" stops at the divergence, with the values of that input', async () => {
     const { code } = stage;
-    await code.row(/^student in 2024/).hover();
-    await code.row(/^student in 2024/).getByRole('button', { name: 'Debug This Input' }).click();
+    await code.row(/^teacher in 2001/).hover();
+    await code
+      .row(/^teacher in 2001/)
+      .getByRole('button', { name: 'Debug This Input' })
+      .click();
     await code.editor(FILE).locator('.debug-top-stack-frame-line').waitFor();
     await eventually(() => code.cursorLine()).toBe(10);
-    await code.row(/born.*2001/).waitFor();
+    await code.row(/born.*1968/).waitFor();
     await code.page.keyboard.press('F5');
     await code.editor(FILE).locator('[class*=codicon-debug-breakpoint]').waitFor({ state: 'hidden' });
     await code.page.locator('.debug-toolbar').waitFor({ state: 'hidden' });
@@ -91,18 +99,22 @@ export function inTheSource() {
     await keyboard.press('Enter');
     await finding().click();
     await eventually(() => code.cursorLine()).toBe(12);
-    await eventually(() => labelsOn('if (hasDegree)')).toContain('◆ 2000s parts here: 3 of 5 against 0 of 6');
+    await eventually(() => labelsOn('if (hasDegree)')).toContain('◆ 2000s parts here: 2 of 5 against 0 of 6');
 
     await code.line(FILE, 'const words').click();
     await keyboard.press('End');
     await keyboard.type(' // new');
     await code.lens('stale').waitFor();
-    await eventually(() => labelsOn('if (hasDegree)')).toEqual(['◇ stale: 2000s parts here: 3 of 5 against 0 of 6']);
+    await eventually(() => labelsOn('if (hasDegree)')).toEqual([
+      '◇ stale: 2000s parts here: 2 of 5 against 0 of 6',
+    ]);
 
     // VS Code draws gutters afresh when a file comes back into view.
     await code.open(`${stage.example}/year-2000.inputs.json`);
     await code.tab(FILE).click();
-    await eventually(() => code.marginLines(FILE, '.coverage-deco-hit')).toEqual([4, 5, 7, 8, 10, 12, 13, 15, 16, 18, 21]);
+    await eventually(() => code.marginLines(FILE, '.coverage-deco-hit')).toEqual([
+      5, 7, 8, 10, 12, 13, 15, 16, 18, 21,
+    ]);
 
     await code.line(FILE, 'if (hasDegree)').getByText('hasDegree').dblclick();
     await keyboard.insertText('born');

@@ -13,31 +13,43 @@ export function mainJob() {
         include: ['node_modules/bytes/index.js'],
         sets: {
           plain: [[1], [2048], [1030000, { decimalPlaces: 4 }]],
-          separated: [[1030000, { decimalPlaces: 4, thousandsSeparator: '' }], [1000, { thousandsSeparator: ',' }]],
+          separated: [
+            [1030000, { decimalPlaces: 4, thousandsSeparator: '' }],
+            [1000, { thousandsSeparator: ',' }],
+          ],
         },
       },
     });
     const source = readFileSync(join(project, 'node_modules/bytes/index.js'), 'utf8').split('\n');
-    const line = source.findIndex((text) => text.includes('options.thousandsSeparator')) + 1;
+    const line = source.findIndex((text) => text.includes('&& options.thousandsSeparator')) + 1;
 
     await profileInputs(join(project, 'bytes.inputs.json'), 'separated against plain');
     await code.row(new RegExp(`^format, index.js:${line} · 1 of 2 against 0 of 3`)).click();
     await eventually(() => code.cursorLine()).toBe(line);
     await eventually(() => code.marginLines('index.js', '.coverage-deco-hit')).toContain(line);
     await code.webview.locator('.verdict', { hasText: 'thousandsSeparator' }).waitFor();
-    expect(await code.webview.locator('.figures').first().textContent()).toMatch(/statements.*branches.*paths/is);
+    expect(await code.webview.locator('.figures').first().textContent()).toMatch(
+      /statements.*branches.*paths/is,
+    );
   });
 
   test('goes from an inputs file to the deciding line with one click', async () => {
     const { code, example } = stage;
     await code.open(join(example, 'year-2000.inputs.json'));
-    await code.lens('Profile these inputs').click();
-    await code.row(/^describe, customer.js:10 · 3 of 5 against 0 of 6/).waitFor();
+    await code.clickLens(
+      'Profile these inputs',
+      code.row(/^describe, customer.js:10 · 2 of 5 against 0 of 6/),
+    );
     await eventually(() => code.labels('customer.js')).toContainEqual({
       code: 'if (hasDegree) {',
-      label: '◆ 2000s parts here: 3 of 5 against 0 of 6',
+      label: '◆ 2000s parts here: 2 of 5 against 0 of 6',
     });
-    for (const name of [/^age < 15 → true/, /^hasDegree → true/, /^1900s instead: false/, /^doctor in 2001/]) {
+    for (const name of [
+      /^age < 15 → true/,
+      /^hasDegree → true/,
+      /^1900s instead: false/,
+      /^doctor in 2001/,
+    ]) {
       await code.row(name).waitFor();
     }
     await code.status('100% of paths · 1 divergence').waitFor();

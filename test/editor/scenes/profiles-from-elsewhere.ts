@@ -14,7 +14,9 @@ require('node:fs').writeFileSync('ran.txt', greet(process.argv[2]));
 function recordGreetings(dir, sets) {
   writeFiles(dir, { 'greet.js': GREET });
   for (const [set, name] of Object.entries(sets)) {
-    expect(cli(dir, ['run', '--include', 'greet.js', '--set', set, '--', 'node', 'greet.js', name]).status).toBe(0);
+    expect(
+      cli(dir, ['run', '--include', 'greet.js', '--set', set, '--', 'node', 'greet.js', name]).status,
+    ).toBe(0);
   }
   rmSync(join(dir, 'ran.txt'));
 }
@@ -38,7 +40,9 @@ export function profilesFromElsewhere() {
     await code.quickRow('run.profile').waitFor();
     await code.page.keyboard.press('Enter');
     await code.pane('branch against main').waitFor();
-    await code.page.locator('.monaco-editor[data-uri^="path-spectra:"] .view-line', { hasText: 'Who is there?' }).waitFor();
+    await code.page
+      .locator('.monaco-editor[data-uri^="path-spectra:"] .view-line', { hasText: 'Who is there?' })
+      .waitFor();
 
     await code.command('Path Spectra: Profile Again');
     expect(await code.dialog.innerText()).toContain('node greet.js nobody');

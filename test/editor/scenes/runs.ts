@@ -24,7 +24,12 @@ export function runs() {
         require('node:fs').writeFileSync(${JSON.stringify(pidFile)}, JSON.stringify([process.ppid, process.pid, child.pid]));
         Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
       };`,
-      'hang.inputs.json': { function: './hang.js#hang', include: ['hang.js'], timeout: 600_000, sets: { a: [[]] } },
+      'hang.inputs.json': {
+        function: './hang.js#hang',
+        include: ['hang.js'],
+        timeout: 600_000,
+        sets: { a: [[]] },
+      },
     });
     await code.open(join(project, 'hang.inputs.json'));
     await code.command('Path Spectra: Profile with Inputs');
@@ -40,9 +45,9 @@ export function runs() {
   test('a missing Node gets a clear message', async () => {
     const { code, project, outside } = stage;
     writeFiles(project, { '.vscode/settings.json': { 'pathSpectra.nodePath': join(outside, 'node') } });
-    await code.open(join(project, '.vscode/settings.json'));
-    await code.open(join(project, 'bytes.inputs.json'));
+    // Nothing shows when VS Code has read the setting, so this tries until it has.
     await eventually(async () => {
+      await code.open(join(project, 'bytes.inputs.json'));
       await code.command('Path Spectra: Profile with Inputs');
       await code.toast('needs Node.js 20.19 or later').waitFor({ timeout: 5000 });
       return true;

@@ -11,8 +11,15 @@ export function trust() {
     await code.toast('needs a trusted workspace').waitFor();
     expect(existsSync(join(example, '.path-spectra'))).toBe(false);
 
-    await code.toast('needs a trusted workspace').getByRole('button', { name: 'Manage Workspace Trust' }).click();
-    await code.page.locator('.workspace-trust-editor').getByRole('button', { name: /^Trust/ }).first().click();
+    await code
+      .toast('needs a trusted workspace')
+      .getByRole('button', { name: 'Manage Workspace Trust' })
+      .click();
+    await code.page
+      .locator('.workspace-trust-editor')
+      .getByRole('button', { name: /^Trust/ })
+      .first()
+      .click();
     await code.status('Restricted Mode').waitFor({ state: 'hidden' });
     await code.page.keyboard.press('Escape');
     await code.command('View: Close All Editors');
