@@ -1,4 +1,5 @@
 import type { Section, SectionContext } from './section';
+import { axiomsSection } from './views/axioms';
 import { coverageSection } from './views/coverage';
 import { faultsSection } from './views/faults';
 import { inputsSection } from './views/inputs';
@@ -12,7 +13,7 @@ import { untestedSection } from './views/untested';
 type MakeSection = (context: SectionContext) => Section | undefined;
 
 /** For what one source of inputs adds to a profile. These come first: they are why it was made. */
-export const SOURCE_SECTIONS: MakeSection[] = [soakSection, faultsSection];
+export const SOURCE_SECTIONS: MakeSection[] = [axiomsSection, soakSection, faultsSection];
 
 /** These follow the divergences. */
 export const PROFILE_SECTIONS: MakeSection[] = [
