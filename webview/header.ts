@@ -7,7 +7,7 @@ import { meter, ratioText, SHOWN_MEASURES, sideMark } from './parts/marks';
 import { prose } from './parts/words';
 import type { Report } from './report';
 
-const MOST_OPEN_NOTES = 2;
+const MOST_OPEN_NOTES = 3;
 const THEMES = { auto: 'System theme', light: 'Light', dark: 'Dark', contrast: 'High contrast' };
 
 export function header(report: Report): HTMLElement {

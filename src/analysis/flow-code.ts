@@ -48,3 +48,11 @@ export function shownCode(unit: Unit, source: string): (owner: Edge | Node) => S
   }
   return (owner) => shown.get(owner) ?? [];
 }
+
+/** True when a `try` block ends between two pieces of code, so that a throw from each goes elsewhere. */
+export function leavesTry({ decisions }: Unit, before: Span, after: Span): boolean {
+  return decisions.some(
+    ({ kind, arms: [block] }) =>
+      kind === 'catch' && block.start <= before.start && before.end <= block.end && block.end <= after.start,
+  );
+}

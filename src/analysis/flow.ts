@@ -8,7 +8,7 @@ import type { Edge, Ending, Node, Start } from '../graph/graph';
 import { pathsOf } from '../graph/paths';
 import { endsSpelledPath } from '../graph/spelled';
 import type { Unit } from '../graph/unit';
-import { shownCode } from './flow-code';
+import { leavesTry, shownCode } from './flow-code';
 
 export interface FlowNode {
   kind: 'start' | 'run' | 'decision' | 'try' | 'catch' | 'end';
@@ -167,7 +167,7 @@ export class Flow {
       const { from, to } = link;
       if (from.kind !== 'run') continue;
       const head = this.drawnAs(from);
-      if (to.kind === 'run' && arrivals.get(to) === 1) {
+      if (to.kind === 'run' && arrivals.get(to) === 1 && !leavesTry(this.unit, from.spans[0], to.spans[0])) {
         head.spans.push(...to.spans);
         this.absorbed.set(to, head);
         this.hidden.add(link);

@@ -53,6 +53,17 @@ test.each([
     ],
   ],
   [
+    'try { x(); } catch { return; } y();',
+    [
+      '<entry> --> <try>',
+      '<try> --> x();',
+      '<try> -throws-> catch',
+      'catch --> return;',
+      'x(); --> y();',
+      'y(); --> <return>',
+    ],
+  ],
+  [
     'return a ? b : c;',
     [
       '<entry> --> return a ? b : c;',

@@ -79,9 +79,9 @@ export function drawGraph({ width, height, boxes, arrows }: Layout, options: Dra
     .attr('role', 'button')
     .attr('tabindex', ({ node }) => (node === options.anchor ? 0 : -1))
     .on('click', (_, { node }) => options.choose(node));
-  nodes.append('title').text(({ node, texts, flag }) => {
+  nodes.append('title').text(({ node, words, flag }) => {
     const facts = [flag, ...takers(node).map(({ label }) => label), neverRan(node) && 'never ran'];
-    return [`Line ${options.lineOf(node)}: ${texts.join('; ')}`, ...facts.filter(Boolean)].join('\n');
+    return [`Line ${options.lineOf(node)}: ${words.join('; ')}`, ...facts.filter(Boolean)].join('\n');
   });
   nodes.append('path').attr('d', outline);
   nodes

@@ -9,15 +9,18 @@ import type { Code, Report } from '../report';
 import { excerpt, linksWithin } from './excerpt';
 import type { Focus, ShownPath } from './focus';
 import { drawGraph, type DrawnGraph } from './graph-drawing';
-import { layOut, type Layout } from './layout';
+import { characterWidth, layOut, type Layout, type LayoutInput } from './layout';
 import { nodeAt, spanOf } from './places';
-import { centre } from './scroll';
+import { centre, panByDragging } from './scroll';
 
 /** Layout time grows much faster than the graph, and so does the effort of reading it. */
 const WHOLE_UP_TO = 30;
 const EXCERPT_NODES = 18;
 const MOST_NODES = 250;
 const SMALLEST_READABLE = 0.8;
+/** In characters. Statements are cut shorter in a graph that would be too wide. */
+const LONG_LABEL = 34;
+const SHORT_LABEL = 19;
 const ZOOM_STEP = 1.25;
 
 /** The function's control-flow graph, with the focus's paths drawn on it. */
@@ -46,15 +49,21 @@ export class GraphPane {
     const routeOf = (number: number): FlowRoute => flow.routeOf(pathsOf(unit).decode(number));
     this.routes = focus.paths.map(({ number }) => routeOf(number));
     this.nodes = [...new Set([...flow.nodes, ...this.routes.flatMap(({ nodes }) => nodes)])];
-    this.links = [...new Set([...flow.links, ...this.routes.flatMap(({ links }) => links)])];
+    const taken = this.routes.flatMap(({ links }) => links);
+    // A `try` has one link to its catch for all throws. A shown path's own says better where it threw.
+    const general = flow.links.filter(({ from, to }) => from.kind === 'try' && to.kind === 'catch');
+    const replaced = general.filter(({ to }) => taken.some((each) => each.to === to));
+    this.links = [...new Set([...flow.links.filter((each) => !replaced.includes(each)), ...taken])];
     this.most = this.nodes.length <= WHOLE_UP_TO ? WHOLE_UP_TO : EXCERPT_NODES;
     const ids = report.pathIdsIn(focus);
     if (ids.length === report.idsIn(focus).length) {
       const routes = ids.map((id) => routeOf(report.pathAt(id).number));
       this.ran = new Set(routes.flatMap(({ nodes, links }) => [...nodes, ...links]));
+      for (const each of general) if (this.ran.has(each.to)) this.ran.add(each);
     }
 
     if (focus.paths[0]) this.body.classList.add(focus.paths[0].tone);
+    panByDragging(this.body);
     rove(this.body, '.node', (node) => node.dispatchEvent(new MouseEvent('click')));
     const button = (text: string, label: string, scale: () => number): HTMLElement =>
       h('button.plain', { 'aria-label': label, title: label, click: () => this.zoom(scale()) }, text);
@@ -80,7 +89,7 @@ export class GraphPane {
 
     const links = linksWithin(kept, this.links, onRoutes);
     const linked = new Set(links.flatMap(({ from, to }) => [from, to]));
-    this.layout = layOut({
+    const input: LayoutInput = {
       code: this.code,
       nodes: this.nodes.filter((node) => kept.has(node) || linked.has(node)),
       links,
@@ -90,7 +99,14 @@ export class GraphPane {
         paths.length > 1 && takers(each).length === 1 ? `${GLYPHS[takers(each)[0].tone]} ` : '',
       flag: flagged && { node: flagged, text: flag.text },
       characterWidth: characterWidth(this.body),
-    });
+      longestLabel: () => LONG_LABEL,
+    };
+    this.layout = layOut(input);
+    if (this.layout.width * SMALLEST_READABLE > this.body.clientWidth) {
+      const longestLabel = (node: FlowNode): number =>
+        node === flagged || node.kind === 'decision' ? LONG_LABEL : SHORT_LABEL;
+      this.layout = layOut({ ...input, longestLabel });
+    }
     this.drawn = drawGraph(this.layout, {
       paths,
       takers,
@@ -108,6 +124,8 @@ export class GraphPane {
     });
     fill(this.body, this.drawn.svg);
     this.drawFooter(kept.size, anchor);
+    // At full size first, since the pane grows with its content.
+    this.zoom(1);
     this.zoom(Math.max(this.fittingScale(), SMALLEST_READABLE));
     centre(this.body, this.drawn.nodes.get(anchor), 'always');
   }
@@ -169,12 +187,4 @@ export class GraphPane {
     drawn!.svg.style.height = `${Math.floor(layout!.height * scale)}px`;
     body.scrollTo(left, top);
   }
-}
-
-/** Labels are set in the editor's monospace font, whichever that is. */
-function characterWidth(element: HTMLElement): number {
-  const context = document.createElement('canvas').getContext('2d')!;
-  const { fontSize, fontFamily } = getComputedStyle(element);
-  context.font = `${fontSize} ${fontFamily}`;
-  return context.measureText('0').width;
 }

@@ -6,7 +6,7 @@ import type { Code } from '../report';
 
 export const LINE_HEIGHT = 16;
 const MOST_LINES = 3;
-const LONGEST_LABEL = 34;
+
 const LONGEST_OUTCOME = 22;
 
 const END_LABELS: Record<Ending, string> = {
@@ -16,15 +16,16 @@ const END_LABELS: Record<Ending, string> = {
   finally: 'end of finally',
   cut: '✂ next piece',
   aside: 'done',
-  interrupted: 'throws or stops here',
+  interrupted: 'throws or stops',
 };
 
 export interface Box extends Point {
   node: FlowNode;
   width: number;
   height: number;
+  /** Its label's lines, whole and as drawn. */
+  words: string[];
   texts: string[];
-  /** Room for the flag is kept on the right. */
   flag?: string;
 }
 
@@ -53,29 +54,23 @@ export interface LayoutInput {
   prefix(link: FlowLink): string;
   flag?: { node: FlowNode; text: string };
   characterWidth: number;
+  longestLabel(node: FlowNode): number;
 }
 
-export function layOut({
-  code,
-  nodes,
-  links,
-  isStub,
-  straight,
-  prefix,
-  flag,
-  characterWidth,
-}: LayoutInput): Layout {
+export function layOut(input: LayoutInput): Layout {
+  const { code, nodes, links, isStub, straight, prefix, flag, characterWidth, longestLabel } = input;
   const graph = new Graph({ multigraph: true });
   graph.setGraph({ nodesep: 22, edgesep: 14, ranksep: 22, marginx: 16, marginy: 16 });
   const names = new Map(nodes.map((node, index) => [node, `n${index}`]));
 
   const boxes = nodes.map((node) => {
-    const texts = isStub(node) ? ['⋯'] : nodeTexts(code, node);
+    const words = nodeTexts(code, node);
+    const texts = isStub(node) ? ['⋯'] : words.map((text) => shortened(text, longestLabel(node)));
     const flagText = flag?.node === node ? flag.text : undefined;
     const longest = Math.max(...texts.map(({ length }) => length), flagText?.length ?? 0);
     const width = longest * characterWidth + (node.kind === 'decision' ? 36 : 22);
     const height = (texts.length + (flagText ? 1 : 0)) * LINE_HEIGHT + 10;
-    const box: Box = { node, texts, flag: flagText, width, height, x: 0, y: 0 };
+    const box: Box = { node, words, texts, flag: flagText, width, height, x: 0, y: 0 };
     graph.setNode(names.get(node)!, box);
     return box;
   });
@@ -105,12 +100,11 @@ export function layOut({
 function nodeTexts({ source, unit, lines }: Code, { kind, spans, start, ending }: FlowNode): string[] {
   if (kind === 'try') return ['try'];
   if (kind === 'end') return [END_LABELS[ending!]];
-  if (start?.kind === 'entry') return [shortened(unit.name, LONGEST_LABEL)];
+  if (start?.kind === 'entry') return [unit.name];
   if (start?.kind === 'aside' || start?.kind === 'catch') return [`at line ${lines.lineAt(start.at)}`];
   if (start?.kind === 'finally') return ['finally'];
   if (start) return [END_LABELS[start.kind]];
-  const words = (span: FlowNode['spans'][number]): string =>
-    shortened(sourceWords(source, span).replace(/;$/, ''), LONGEST_LABEL);
+  const words = (span: FlowNode['spans'][number]): string => sourceWords(source, span).replace(/;$/, '');
   if (spans.length <= MOST_LINES) return spans.map(words);
   return [words(spans[0]), `⋮ ${spans.length - 2} more`, words(spans.at(-1)!)];
 }
@@ -123,4 +117,12 @@ function linkText({ unit }: Code, { from, to, outcome, throws }: FlowLink): stri
 
 function shortened(text: string, longest: number): string {
   return text.length > longest ? `${text.slice(0, longest - 1)}…` : text;
+}
+
+/** Labels are set in the editor's monospace font, whichever that is. */
+export function characterWidth(element: HTMLElement): number {
+  const context = document.createElement('canvas').getContext('2d')!;
+  const { fontSize, fontFamily } = getComputedStyle(element);
+  context.font = `${fontSize} ${fontFamily}`;
+  return context.measureText('0').width;
 }

@@ -12,3 +12,10 @@ export function centre(
     pane.scrollLeft += (box.left + box.right - room.left - room.right) / 2;
   }
 }
+
+export function panByDragging(pane: HTMLElement): void {
+  pane.addEventListener('pointermove', ({ buttons, pointerType, target, movementX, movementY }) => {
+    // Touch pans by itself, and the pane itself is the target on its scroll bars.
+    if (buttons === 1 && pointerType === 'mouse' && target !== pane) pane.scrollBy(-movementX, -movementY);
+  });
+}

@@ -1,5 +1,10 @@
 import { formatCount } from '../../src/analysis/figures';
-import { assignmentWords, type AxiomDetails, type AxiomOutcome, failureWords } from '../../src/profile/axiom-details';
+import {
+  assignmentWords,
+  type AxiomDetails,
+  type AxiomOutcome,
+  failureWords,
+} from '../../src/profile/axiom-details';
 import { type Child, fill, h } from '../dom';
 import { editor } from '../host';
 import { link } from '../parts/controls';
@@ -21,14 +26,25 @@ export function axiomsSection({ details, report }: SectionContext): Section | un
   const row = (axiom: AxiomOutcome): Child => {
     const { name, line, tests, failures, untried, examples } = axiom;
     const shown = examples.map((each) =>
-      h('div', {}, h('code', {}, assignmentWords(each.assignment)), ' ', h('span.hint', {}, failureWords(each))),
+      h(
+        'div',
+        {},
+        h('code', {}, assignmentWords(each.assignment)),
+        ' ',
+        h('span.hint', {}, failureWords(each)),
+      ),
     );
     return h(
       'tr',
       {},
       h('th', { scope: 'row' }, name, h('span.hint', {}, ` line ${line}`)),
       h('td', {}, outcomeMark(failures > 0 ? 'failed' : untried === tests ? 'skipped' : 'passed')),
-      h('td.number', {}, formatCount(tests), untried > 0 && h('div.hint', {}, `${formatCount(untried)} untried`)),
+      h(
+        'td.number',
+        {},
+        formatCount(tests),
+        untried > 0 && h('div.hint', {}, `${formatCount(untried)} untried`),
+      ),
       h('td.number', {}, formatCount(failures)),
       h('td', {}, shown, compareLink(axiom)),
     );

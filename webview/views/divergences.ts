@@ -1,7 +1,6 @@
 import type { Divergence } from '../../src/analysis/comparison';
 import { formatCount } from '../../src/analysis/figures';
 import { counted } from '../../src/analysis/words';
-import { isFragment } from '../../src/graph/fragments';
 import type { ReportComparison } from '../../src/report/page/model';
 import { type Child, fill, h } from '../dom';
 import { type Focus, PARTING, shownPath } from '../function/focus';
@@ -121,11 +120,12 @@ export class DivergencesSection implements Section {
     const { report } = this;
     const [a, b] = report.sides;
     const { kind, pathIds, nearestPathId, span } = finding;
-    const paths = [shownPath(report, pathIds[0], b)];
-    if (nearestPathId !== undefined) paths.push(shownPath(report, nearestPathId, a));
+    // Imported coverage has no paths to show.
+    const paths = pathIds.slice(0, 1).map((id) => shownPath(report, id, b));
+    if (paths.length > 0 && nearestPathId !== undefined) paths.push(shownPath(report, nearestPathId, a));
     return {
       ...addressOf(finding),
-      paths: paths.filter(({ number }) => !isFragment(number)),
+      paths,
       flag: { span, text: FLAGS[kind] },
       lead: findingCard(report, finding, {
         reveal: (at) => this.view.reveal(at),

@@ -31,13 +31,17 @@ export function findingCard(report: Report, finding: Divergence, { reveal, choos
     `${counted(counts[side.name], 'time')}, in ${evidence(finding, side)} inputs`;
 
   const start =
-    prefix[0]?.condition >= 0 && startHint(report.code(addressOf(finding)), report.decode(pathIds[0]).start);
+    pathIds.length > 0 &&
+    prefix[0]?.condition >= 0 &&
+    startHint(report.code(addressOf(finding)), report.decode(pathIds[0]).start);
   const others = instead.map((each) => [
     step(each),
     h('span.hint', {}, ` in ${counted(each.inputs, 'input')}`),
   ]);
   const otherWay =
-    others.length > 0 ? ['comes the same way, but then ', joined(others, ' or ')] : 'never does';
+    others.length > 0
+      ? [prefix.length > 1 && 'comes the same way, but then ', joined(others, ' or ')]
+      : 'never does';
   const names = inputs.slice(0, MOST_NAMES).map(inputName);
   const unnamed = inputCounts[b.name] - names.length;
   const rows: [Child, Child][] = [
@@ -83,9 +87,6 @@ function debugLink({ model, sides }: Report, { pathIds, fileIndex, line }: Diver
   const debug = (): void => editor!.postMessage({ type: 'debugInput', input, file: fileIndex, line });
   return (
     editor &&
-    !model.comparison!.pathless && [
-      ' · ',
-      link('Debug', debug, `Debug ${model.inputs[input].name}, stopped here`),
-    ]
+    pathIds.length > 0 && [' · ', link('Debug', debug, `Debug ${model.inputs[input].name}, stopped here`)]
   );
 }
