@@ -18,9 +18,16 @@ export class FunctionView {
   private readonly lists = h('div.path-lists');
   private graph?: GraphPane;
   private source?: SourcePane;
+  private drawnWidth = 0;
 
   constructor(private readonly report: Report) {
     this.element.append(this.top, this.lists);
+    // A page that was drawn while hidden, or in another size, has the deciding line out of view.
+    new ResizeObserver(() => {
+      const width = this.element.clientWidth;
+      if (width > 0 && Math.abs(width - this.drawnWidth) > width / 4)
+        requestAnimationFrame(() => this.draw());
+    }).observe(this.element);
   }
 
   shows(address: UnitAddress): boolean {
@@ -51,8 +58,13 @@ export class FunctionView {
     }));
     const panes = h('div.panes', {}, graph.element, source.element);
     fill(this.top, this.heading(focus), focus.lead, this.cautions(focus), panes);
-    graph.draw();
-    source.draw();
+    this.draw();
+  }
+
+  private draw(): void {
+    this.drawnWidth = this.element.clientWidth;
+    this.graph?.draw();
+    this.source?.draw();
   }
 
   markOffset(offset: number): void {

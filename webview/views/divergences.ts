@@ -126,7 +126,7 @@ export class DivergencesSection implements Section {
     return {
       ...addressOf(finding),
       paths,
-      flag: { span, text: FLAGS[kind] },
+      flag: { span, text: kind === 'path' && paths.length === 0 ? 'sets part here' : FLAGS[kind] },
       lead: findingCard(report, finding, {
         reveal: (at) => this.view.reveal(at),
         choose: (cause) => this.choose(cause),
