@@ -1,3 +1,3 @@
 /** The part of the library that follows every test run. Alone, it loads in a fraction of the time. */
 export * from './coverage';
-export { openProfile } from './store';
+export { Store } from '../profile/store';

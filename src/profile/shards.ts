@@ -20,14 +20,16 @@ export function shardsOf({ details, origin }: ProfileHeader): Shard[] {
 
 /** The origin of the whole run. */
 export function withoutShard(origin: Origin): Origin {
-  if (origin.kind !== 'command') return origin;
-  const command = origin.command.flatMap((word, index, words) => {
+  return origin.kind === 'command' ? { ...origin, command: commandWithoutShard(origin.command) } : origin;
+}
+
+export function commandWithoutShard(command: string[]): string[] {
+  return command.flatMap((word, index, words) => {
     const isPair = (at: number): boolean =>
       /^--(test-)?shard$/.test(words[at]) && /^\d+\/\d+$/.test(words[at + 1]);
     if (isPair(index) || isPair(index - 1)) return [];
     return SHARD_OPTION.test(word) ? word.replace(SHARD_OPTION, '') || [] : word;
   });
-  return { ...origin, command };
 }
 
 /** For each number of parts that was seen, the parts that were not. */

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readProfileFile } from '../../src/profile/store';
 import { withoutShard } from '../../src/profile/shards';
-import { cli, cliJson, project } from '../support';
+import { cli, cliJson, project, writeFiles } from '../support';
 import { countsOf, succeed } from './sample';
 
 const SIGN =
@@ -52,9 +52,9 @@ test("a runner's shards merge into the whole run, the same in any order", () => 
   expect(countsOf(dir)).toEqual(countsOf(whole));
   const stored = (root) => join(root, '.path-spectra/run.profile');
   expect(readProfileFile(stored(dir)).origin).toEqual(readProfileFile(stored(whole)).origin);
-  const testFiles = (root) =>
-    Object.keys((readProfileFile(stored(root)).details as any).surroundings.sources).sort();
-  expect(testFiles(dir)).toEqual(['a.test.js', 'b.test.js', 'c.test.js']);
+  expect(cliJson(dir, ['impact']).changes).toEqual([]);
+  writeFiles(dir, { 'sign.js': SIGN.replace('zero', 'none') });
+  expect(cliJson(dir, ['impact']).affected).toContainEqual(expect.objectContaining({ name: 'sign of 0' }));
 
   succeed(other, ['merge', stored(shards[2]), join(shards[0], '.path-spectra'), shards[1]]);
   expect(readFileSync(stored(other)).equals(readFileSync(stored(dir)))).toBe(true);

@@ -28,7 +28,7 @@ export function addCoverage(program: Command): void {
       process.exitCode = showReport({ ...result, text }, process.stderr);
       return;
     }
-    const profile = api.openProfile(options);
+    const profile = new api.Store(options).read(name);
     const reporters = options.reporters?.length ? options.reporters : ['overview' as const];
     process.exitCode = showReport(api.reportCoverage(profile, { ...options, reporters }), process.stdout);
     if (!reporters.includes('overview')) profile.notes.forEach(tell);

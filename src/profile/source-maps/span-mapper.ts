@@ -54,13 +54,15 @@ export class SpanMapper {
     };
   }
 
-  /** On the span's first line: the last anchor up to its start, else the first inside it. */
+  /** On the span's first line: the last anchor up to its start, else one just after its first words. */
   private anchorFor(start: number, end: number): Anchor | undefined {
+    const { generated, anchors } = this;
     const index = this.lastUpTo(start);
-    const line = this.generated.lineAt(start);
-    return [this.anchors[index], this.anchors[index + 1]].find(
-      (anchor) => anchor && anchor.generated <= end && this.generated.lineAt(anchor.generated) === line,
-    );
+    const [before, after] = [anchors[index], anchors[index + 1]];
+    if (before && generated.lineAt(before.generated) === generated.lineAt(start)) return before;
+    const isNear =
+      after && after.generated <= end && /^[\w$ (]*$/.test(generated.text.slice(start, after.generated));
+    return isNear ? after : undefined;
   }
 
   private endOf(end: number, source: OriginalSource): number {
