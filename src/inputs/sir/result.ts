@@ -29,7 +29,7 @@ export interface SirSuspect {
   file: string;
   line: number;
   score: number;
-  reason?: string;
+  reason: string;
 }
 
 /** `details.sir` of each version's profile. It keeps only the first few suspects of each version. */
