@@ -50,6 +50,8 @@ export default typescript.config(
   typescript.configs.recommended,
   { languageOptions: { globals: globals.node } },
   { files: ['webview/**', 'test/**'], languageOptions: { globals: globals.browser } },
+  // `import fs = require()` gives the module itself; a default import copies it, which the preload can't afford.
+  { rules: { '@typescript-eslint/no-require-imports': ['error', { allowAsImport: true }] } },
   { files: ['**/*.{js,cjs}'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   {
     files: ['src/**/*.ts', 'webview/**/*.ts'],

@@ -7,11 +7,26 @@ import { build } from 'esbuild';
 import { globSync } from 'tinyglobby';
 import { engineHash } from './engine-hash.mjs';
 
-const { dependencies, version } = JSON.parse(readFileSync('package.json', 'utf8'));
+const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 const entries = (extension) =>
   Object.fromEntries(
     globSync(`src/**/*.entry${extension}`).map((file) => [basename(file, `.entry${extension}`), file]),
   );
+
+// oxc-parser is an ES module, which can't be required inside Node's loaders. So the parts that
+// parse are bundled, and look for its native part from where the package is installed.
+const parserAsCommonJs = {
+  name: 'parser-as-commonjs',
+  setup({ onLoad, onResolve }) {
+    onResolve({ filter: /^oxc-parser$/ }, () => ({ external: true }));
+    onLoad({ filter: /oxc-parser.src-js.bindings\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace(
+        'import.meta.url',
+        "createRequire(__filename).resolve('oxc-parser')",
+      ),
+    }));
+  },
+};
 
 const forNode = {
   bundle: true,
@@ -20,8 +35,12 @@ const forNode = {
   outdir: 'dist',
   // Some packages' `main` is a UMD file whose requires a bundler can't follow.
   mainFields: ['module', 'main'],
-  external: ['vscode', '*?again', ...Object.keys(dependencies)],
+  external: ['vscode', '*?again', 'esbuild'],
   define: { PACKAGE_VERSION: JSON.stringify(version), ENGINE_HASH: JSON.stringify(engineHash()) },
+  // Less to scan at every start. Names stay, for stack traces.
+  minifyWhitespace: true,
+  lineLimit: 200,
+  plugins: [parserAsCommonJs],
   logLevel: 'warning',
 };
 

@@ -1,4 +1,4 @@
-import timers from 'node:timers';
+import timers = require('node:timers');
 
 // Taken now, as the user's program may fake them.
 const { setImmediate, setTimeout } = timers;

@@ -4,7 +4,7 @@
  */
 import { syncBuiltinESMExports } from 'node:module';
 import { delimiter } from 'node:path';
-import threads from 'node:worker_threads';
+import threads = require('node:worker_threads');
 import {
   apply,
   defineProperty,

@@ -1,4 +1,4 @@
-import fs from 'node:fs';
+import fs = require('node:fs');
 import type { InputInfo } from '../profile/profile';
 import { stringify } from '../runtime/primordials';
 

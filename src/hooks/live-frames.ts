@@ -8,11 +8,13 @@ type Variables = Inspector.Runtime.PropertyDescriptor[];
 
 /**
  * Counts the calls that `process.exit` cuts short. Their `finally` never runs, but each register holds
- * the number of the path that ends here, and the debugger can read it. Throws if there is no debugger.
+ * the number of the path that ends here, and the debugger can read it. Throws if the debugger can't be had.
  */
 export function commitLiveFrames(runtime: Runtime): void {
   // eslint-disable-next-line @typescript-eslint/no-require-imports
-  const session = new (require('node:inspector') as typeof Inspector).Session();
+  const inspector = require('node:inspector') as typeof Inspector;
+  if (inspector.url()) throw new Error('A pause would wait for the debugger that is attached.');
+  const session = new inspector.Session();
   const variablesOf = ({ object }: Inspector.Debugger.Scope): Variables => {
     let variables: Variables = [];
     // A session on this thread answers at once.

@@ -3,13 +3,13 @@
  * Node's own type stripping) starts from the changed text. The program's own reads are left alone. All of it
  * runs in the loading thread: `module.register` would cost each process more than V8 coverage does in all.
  */
-import fs from 'node:fs';
-import Module from 'node:module';
+import fs = require('node:fs');
+import Module = require('node:module');
 import { fileURLToPath } from 'node:url';
-import threads from 'node:worker_threads';
+import threads = require('node:worker_threads');
 import { loadBundle } from '../common/load-bundle';
 import { withoutByteOrderMark } from '../instrument/cache';
-import { apply, defineProperty, push, startsWith } from '../runtime/primordials';
+import { apply, defineProperty, exec, push, startsWith } from '../runtime/primordials';
 import { callSites } from './call-sites';
 import { disguise } from './disguise';
 
@@ -33,6 +33,7 @@ const MAJOR_VERSION = parseInt(process.versions.node);
 const transforms: { matches: Matches; transform: Transform }[] = [];
 const loadWatchers: { matches: Matches; then: (module: NodeJS.Module) => void }[] = [];
 let isHooked = false;
+let unwrapReads: (() => void) | undefined;
 
 function isTransformed(file: string): boolean {
   for (let index = 0; index < transforms.length; index++) if (transforms[index].matches(file)) return true;
@@ -56,6 +57,14 @@ export function hookLoaders(matches: Matches, transform: Transform): void {
 export function afterRequire(matches: Matches, then: (module: NodeJS.Module) => void): void {
   push(loadWatchers, { matches, then });
   hook();
+}
+
+/**
+ * Our wrapper of `fs.readFileSync` shows in the stacks of its errors. Node's ES module loader keeps the
+ * function that it finds when it starts, so starting it now lets the program have the real one back.
+ */
+export function restoreFileReads(): void {
+  unwrapReads?.();
 }
 
 function hook(): void {
@@ -155,6 +164,16 @@ function fileOf(url: unknown): string | undefined {
   return href && startsWith(href, 'file:') ? fileURLToPath(href) : undefined;
 }
 
+const DEFINES_EXPORTS = /defineProperty\(\s*(?:module\.)?exports\b/;
+const MODULE_SYNTAX = /(?:^|[;}])\s*(?:import|export)(?:\s+\w|\s*[{*"'])/m;
+
+/** Node finds a CommonJS file's exports by the shape of its getters, so such a file is changed only when it runs. */
+function forImport(file: string, content: unknown): Buffer {
+  const source = `${content}`;
+  const waits = exec(DEFINES_EXPORTS, source) && !exec(MODULE_SYNTAX, source);
+  return Buffer.from(waits ? source : transformed(file, source));
+}
+
 /** The ES module loader reads through `fs`, by URL. Its reads are told from others by their caller. */
 function hookModuleReads(): void {
   const fileToLoad = (args: unknown[], reader: (...args: never[]) => unknown): string | undefined => {
@@ -177,26 +196,36 @@ function hookModuleReads(): void {
     isKeptByLoader ||= this === undefined;
     const file = fileToLoad(args, readModuleSync);
     const content = apply(readSync, fs, args);
-    return file ? Buffer.from(transformed(file, content)) : content;
+    return file ? forImport(file, content) : content;
   };
   fs.readFileSync = disguise(readModuleSync, readSync) as typeof readSync;
-  // Most loaders keep the function that they find when they start; then the program can have the real one back.
-  if (process.features.require_module) loadBundle('wake-loader.mjs');
-  if (isKeptByLoader) fs.readFileSync = readSync;
+  unwrapReads = () => {
+    if (fs.readFileSync !== readModuleSync || !threads.isMainThread || !process.features.require_module)
+      return;
+    loadBundle('wake-loader.mjs');
+    if (isKeptByLoader) fs.readFileSync = readSync;
+  };
 
   const { readFile } = promises;
   const readModule = (...args: Parameters<typeof readFile>): unknown => {
     const file = fileToLoad(args, readModule);
     const content = apply(readFile, promises, args);
-    return file ? content.then((bytes) => Buffer.from(transformed(file, bytes))) : content;
+    return file ? content.then((bytes) => forImport(file, bytes)) : content;
   };
   promises.readFile = disguise(readModule, readFile) as typeof readFile;
 }
 
+// Plain CommonJS is left to `hookCommonJs`.
+const MODULE_FORMATS: Record<string, boolean> = {
+  module: true,
+  'module-typescript': true,
+  'commonjs-typescript': true,
+};
+
 const loadHook: SyncHooks['load'] = (url, context, next) => {
   const result = next(url, context);
   const file = fileOf(url);
-  const isModule = result.format === 'module' || result.format === 'module-typescript';
+  const isModule = MODULE_FORMATS[result.format ?? ''] === true;
   return isModule && file && isTransformed(file)
     ? { ...result, source: transformed(file, result.source) }
     : result;

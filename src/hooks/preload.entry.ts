@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { passOnInheritance, receiveInheritance } from './inheritance';
-import { hookLoaders } from './loaders';
+import { hookLoaders, restoreFileReads } from './loaders';
 import { type RecorderSettings, SETTINGS_FILE, ThreadRecorder } from './recorder';
 import { RECORDER_KEY } from './recorder-handle';
 import { attachRunners } from './runners';
@@ -29,4 +29,5 @@ if (settings) {
   hookLoaders(recorder.includes, (file, source) => recorder.instrument(file, source));
   checkTypesWithoutProbes(recorder);
   attachRunners(recorder);
+  restoreFileReads();
 }

@@ -13,8 +13,11 @@ export interface Recorder {
   take(): number[];
   /** Writes counts that `take` gave, or sums of them, for any owner. */
   charge(owner: string, counts: number[]): void;
-  /** Says what an owner is and how it ended. A later report on the same owner replaces an earlier one. */
-  report(owner: string, info: InputInfo): void;
+  /**
+   * Says what an owner is and how it ended. A later report on the same owner replaces an earlier one.
+   * With `flushFollows`, the next `chargeTo` writes it.
+   */
+  report(owner: string, info: InputInfo, flushFollows?: boolean): void;
   /** Adds a message to the profile. */
   note(text: string): void;
   /** Promises to call `chargeTo` at every boundary, which ends flushing when idle. Call it before code loads. */

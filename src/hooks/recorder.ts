@@ -79,9 +79,9 @@ export class ThreadRecorder implements Recorder {
     this.journal.write();
   }
 
-  report(owner: string, info: InputInfo): void {
+  report(owner: string, info: InputInfo, flushFollows = false): void {
     this.record({ type: 'report', owner, info });
-    this.journal.write();
+    if (!flushFollows) this.journal.write();
   }
 
   note(text: string): void {
@@ -175,22 +175,23 @@ export class ThreadRecorder implements Recorder {
     this.journal.write();
   }
 
-  private end(): void {
-    this.flush(this.owner, true);
+  private end(hasLiveCalls = false): void {
+    this.flush(this.owner, hasLiveCalls);
     if (this.journal.isUsed) this.record({ type: 'end' });
     this.journal.write();
   }
 
   private halt(): void {
+    const hasLiveCalls = this.hasProbedCallers();
     try {
-      if (this.hasProbedCallers()) commitLiveFrames(this.runtime);
+      if (hasLiveCalls) commitLiveFrames(this.runtime);
     } catch {
       this.record({
         type: 'note',
-        text: 'Counts may be missing: process.exit cut calls short, and Node has no inspector here.',
+        text: "Counts may be missing: process.exit cut calls short, and Node's inspector was missing or in use.",
       });
     }
-    this.end();
+    this.end(hasLiveCalls);
   }
 
   /** The debugger takes tens of milliseconds to start, and test runners exit with none of the project on the stack. */

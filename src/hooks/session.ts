@@ -1,14 +1,15 @@
 import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { bundlePath } from '../common/files';
 import { messageOf, UsageError } from '../common/usage-error';
 import { ProbeCache } from '../instrument/cache';
 import { ProfileBuilder } from '../profile/builder';
-import type { InputInfo, Origin, ProfiledFile } from '../profile/profile';
+import type { InputInfo, Origin, Profile, ProfiledFile } from '../profile/profile';
+import { mapToSources } from '../profile/source-maps/map-back';
 import type { Store } from '../profile/store';
 import { RECORDINGS_FOLDER } from './abandoned';
 import { FileCatalog } from './file-catalog';
-import { fileFilter } from './file-filter';
+import { fileFilter, SOURCE_FILE } from './file-filter';
 import { compileFileRules, type FileChoice, findFiles } from './file-rules';
 import { type Inheritance, inheritedVariables, SHIM_FOLDER, shimmedPath } from './inheritance';
 import { Journal, JOURNAL_EXTENSION } from './journal';
@@ -49,7 +50,7 @@ export class Session {
   private readonly journal: Journal;
   private readonly recorded = newRecorded();
   private found: string[] | undefined;
-  private isPrepared = false;
+  private prepared: ProfiledFile[] | undefined;
 
   /** Starts a recording, or opens one that was left behind. */
   constructor(options: SessionOptions | { dir: string; settings: SessionSettings }) {
@@ -76,11 +77,12 @@ export class Session {
   }
 
   /** Fills the cache and reads the files' models. It can be done while the children run. */
-  prepare(): void {
-    if (this.isPrepared) return;
-    this.isPrepared = true;
-    for (const file of this.files) this.catalog.prepare(file);
-    this.catalog.pruneCache();
+  prepare(): ProfiledFile[] {
+    if (!this.prepared) {
+      this.prepared = this.files.flatMap((file) => this.catalog.prepare(file) ?? []);
+      this.catalog.pruneCache();
+    }
+    return this.prepared;
   }
 
   /** A file as it is on disk now; undefined if it can't be parsed. */
@@ -126,6 +128,17 @@ export class Session {
       unfinished: this.reader.unfinished,
       started: this.started,
     };
+  }
+
+  /** Shows built files that have source maps as their sources, less any that are excluded or are dependencies. */
+  mapBack(profile: Profile): Profile {
+    const { root, rules } = this.settings;
+    const wantsDependencies = profile.files.some(({ path }) => path.includes('node_modules/'));
+    const isKept = fileFilter({ include: [{ folder: '', pattern: '' }], exclude: rules.exclude });
+    return mapToSources(profile, root, (path) => {
+      if (path.includes('node_modules/') && !wantsDependencies) return true;
+      return SOURCE_FILE.test(path) && !isKept(resolve(root, path));
+    });
   }
 
   dispose(): void {

@@ -10,9 +10,15 @@ import { afterRequire } from './loaders';
 
 type Compiler = typeof TypeScript;
 
+interface ProbeRemover {
+  withoutProbes: (text: string) => string;
+  /** For probes other than those of profiling. */
+  hasProbes?: (text: string) => boolean;
+}
+
 const COMPILER = /[\\/]typescript[\\/]lib[\\/]typescript\.js$/;
 
-export function checkTypesWithoutProbes(remover: { withoutProbes(text: string): string }): void {
+export function checkTypesWithoutProbes(remover: ProbeRemover): void {
   afterRequire(
     (file) => exec(COMPILER, file) !== null,
     (module) => {
@@ -21,7 +27,7 @@ export function checkTypesWithoutProbes(remover: { withoutProbes(text: string): 
       module.exports = Object.defineProperties(Object.create(Object.getPrototypeOf(compiler) as object), {
         ...Object.getOwnPropertyDescriptors(compiler),
         createLanguageService: {
-          value: twinServices(compiler, (text) => remover.withoutProbes(text)),
+          value: twinServices(compiler, remover),
           enumerable: true,
           writable: true,
           configurable: true,
@@ -31,21 +37,18 @@ export function checkTypesWithoutProbes(remover: { withoutProbes(text: string): 
   );
 }
 
-function twinServices(
-  compiler: Compiler,
-  withoutProbes: (text: string) => string,
-): Compiler['createLanguageService'] {
+function twinServices(compiler: Compiler, remover: ProbeRemover): Compiler['createLanguageService'] {
   return (host, registry, ...rest) => {
     const probedText = (file: string): string | undefined => {
       const snapshot = host.getScriptSnapshot(file);
       const text = snapshot?.getText(0, snapshot.getLength());
-      return text !== undefined && hasProbes(text) ? text : undefined;
+      return text !== undefined && (remover.hasProbes ?? hasProbes)(text) ? text : undefined;
     };
     const checkingHost: TypeScript.LanguageServiceHost = Object.create(host);
     checkingHost.getScriptSnapshot = (file) => {
       const probed = probedText(file);
       return probed
-        ? compiler.ScriptSnapshot.fromString(withoutProbes(probed))
+        ? compiler.ScriptSnapshot.fromString(remover.withoutProbes(probed))
         : host.getScriptSnapshot(file);
     };
     const checking = compiler.createLanguageService(checkingHost, registry, ...rest);

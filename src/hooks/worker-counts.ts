@@ -2,7 +2,7 @@
  * A terminated worker runs no more code, so it can't hand over its counts. It keeps them in shared memory,
  * which it announces to the main thread, and the main thread reads them along with its own.
  */
-import threads from 'node:worker_threads';
+import threads = require('node:worker_threads');
 import type { SharedCounts } from '../runtime/runtime';
 
 const CHANNEL = 'path-spectra';

@@ -1,4 +1,4 @@
-import fs from 'node:fs';
+import fs = require('node:fs');
 import { sep } from 'node:path';
 import { loadBundle } from '../common/load-bundle';
 import { ID_LENGTH } from '../runtime/names';

@@ -7,11 +7,13 @@ export function addCount(counts: PathCounts, id: number, count: number): void {
   counts.set(id, (counts.get(id) ?? 0) + count);
 }
 
-export function toSpectrum(counts: PathCounts): Spectrum {
-  const ids = Uint32Array.from(counts.keys())
-    .filter((id) => counts.get(id) !== 0)
-    .sort();
-  return { ids, counts: Float64Array.from(ids, (id) => counts.get(id)!) };
+export function toSpectrum(byId: PathCounts): Spectrum {
+  const ran: number[] = [];
+  byId.forEach((count, id) => count !== 0 && ran.push(id));
+  const ids = new Uint32Array(ran).sort();
+  const counts = new Float64Array(ids.length);
+  for (let index = 0; index < ids.length; index++) counts[index] = byId.get(ids[index])!;
+  return { ids, counts };
 }
 
 /** Gathers files, paths and inputs from any source into one profile. */

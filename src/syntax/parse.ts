@@ -7,7 +7,16 @@ export interface Parsed {
   comments: Oxc.Comment[];
 }
 
-let oxc: typeof Oxc | undefined;
+let parseSync: typeof Oxc.parseSync | undefined;
+
+/** On demand, as it takes longer than many a command; and by its parts, which scripts/build.mjs bundles. */
+function loadParser(): typeof Oxc.parseSync {
+  /* eslint-disable @typescript-eslint/no-require-imports */
+  const native = require('oxc-parser/src-js/bindings.js') as typeof Oxc;
+  const { wrap } = require('oxc-parser/src-js/wrap.js') as { wrap: (raw: unknown) => Oxc.ParseResult };
+  /* eslint-enable @typescript-eslint/no-require-imports */
+  return (file, source, options) => wrap(native.parseSync(file, source, options));
+}
 
 function languageOf(file: string): Oxc.ParserOptions['lang'] {
   if (/\.[cm]?ts$/.test(file)) return 'ts';
@@ -23,12 +32,10 @@ function sourceTypesOf(file: string): Oxc.ParserOptions['sourceType'][] {
 
 /** Gives an ESTree with parentheses kept and UTF-16 offsets. `file` decides the language. */
 export function parse(source: string, file: string): Parsed {
-  // Loading the parser takes longer than many a command.
-  // eslint-disable-next-line @typescript-eslint/no-require-imports
-  oxc ??= require('oxc-parser') as typeof Oxc;
+  parseSync ??= loadParser();
   let firstError: Oxc.OxcError | undefined;
   for (const sourceType of sourceTypesOf(file)) {
-    const result = oxc.parseSync(file, source, { lang: languageOf(file), sourceType, preserveParens: true });
+    const result = parseSync(file, source, { lang: languageOf(file), sourceType, preserveParens: true });
     const error = result.errors.find(({ severity }) => severity === ('Error' as Oxc.Severity));
     if (!error) return { program: result.program, comments: result.comments };
     firstError ??= error;

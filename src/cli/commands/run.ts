@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { run, type RunResult } from '../../api/run';
-import { addReportOptions, type ReportFlags, reportOn, settingsFor } from '../reporting';
+import { addReportOptions, loadCoverageApi, type ReportFlags, reportOn, settingsFor } from '../reporting';
 import { addCommand, collect, type CommonOptions, print, tell } from '../shell';
 
 interface RunFlags extends CommonOptions, ReportFlags {
@@ -26,6 +26,11 @@ export function addRun(program: Command): void {
       exclude: flags.exclude ?? settings.exclude,
       stdout: flags.json ? 'stderr' : undefined,
       relaySignals: true,
+      meanwhile(files) {
+        if (!(flags.reporter ?? settings.reporters)?.length) return;
+        loadCoverageApi();
+        for (const file of files) void file.units;
+      },
     });
     result.messages.forEach(tell);
     if (flags.json) print(flags, summaryOf(result), () => '');

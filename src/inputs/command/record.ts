@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { UsageError } from '../../common/usage-error';
 import { Session } from '../../hooks/session';
 import { withSurroundings } from '../../hooks/surroundings';
-import type { InputInfo, Origin, Profile } from '../../profile/profile';
+import type { InputInfo, Origin, Profile, ProfiledFile } from '../../profile/profile';
 import { Store, type StoreOptions } from '../../profile/store';
 import { type Ended, type ForegroundOptions, runInForeground } from './foreground';
 import { addTestInputs } from './test-inputs';
@@ -17,6 +17,8 @@ export interface RecordOptions
   set?: string;
   /** Added to the command's environment. */
   env?: NodeJS.ProcessEnv;
+  /** Called once the command has started, for work that would otherwise come after it. */
+  meanwhile?: (files: ProfiledFile[]) => void;
 }
 
 export interface Recording extends Ended {
@@ -26,7 +28,7 @@ export interface Recording extends Ended {
 }
 
 export const DEFAULT_NAME = 'run';
-const CATCH_UP_MS = 500;
+const CATCH_UP_MS = 100;
 
 /** Runs a command and returns its profile, which it doesn't store. `earlier` is the profile that it will join. */
 export async function recordCommand(options: RecordOptions, earlier?: Profile): Promise<Recording> {
@@ -54,7 +56,7 @@ export async function recordCommand(options: RecordOptions, earlier?: Profile): 
     const builder = addTestInputs(collected, { root: store.cwd, command, whole });
     const owners = collected.reported.size > 0 ? collected.reported : new Map([['', whole]]);
     const { started, reads } = collected;
-    const profile = withSurroundings(builder.build({ name, origin, sets }), {
+    const profile = withSurroundings(session.mapBack(builder.build({ name, origin, sets })), {
       store,
       started,
       reads,
@@ -77,7 +79,8 @@ async function runInSession(session: Session, store: Store, options: RecordOptio
     env: session.env({ ...process.env, ...env }, '', !isNode),
   });
   // Whatever is done while the command runs is not waited for afterwards.
-  session.prepare();
+  const files = session.prepare();
+  options.meanwhile?.(files);
   const timer = setInterval(() => session.catchUp(), CATCH_UP_MS);
   return running.finally(() => clearInterval(timer));
 }
