@@ -1,6 +1,7 @@
 /** Runs in every process, so it only watches for runners; each adapter is a bundle that loads on sight. */
 import { AsyncResource } from 'node:async_hooks';
-import { bundlePath } from '../../common/files';
+import { loadBundle } from '../../common/load-bundle';
+import { exec } from '../../runtime/primordials';
 import { afterRequire, editModule } from '../module-watch';
 import type { Recorder } from '../recorder-handle';
 import { asInfo, type RunnerName } from './test-details';
@@ -22,8 +23,12 @@ const VITEST = /[\\/]vitest[\\/]dist[\\/](?:chunks|vendor)[\\/]/;
 const INSIDE_NODE_TEST = 'PATH_SPECTRA_INSIDE_NODE_TEST';
 
 function adapter<Name extends keyof Adapters>(name: Name): Adapters[Name] {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports
-  return require(bundlePath(`${name}-adapter.cjs`)) as Adapters[Name];
+  return loadBundle(`${name}-adapter.cjs`);
+}
+
+/** The program may spy on regular expressions, and these run for every file that it loads. */
+function matching(pattern: RegExp): (file: string) => boolean {
+  return (file) => exec(pattern, file) !== null;
 }
 
 /** Called once in every process and worker thread. */
@@ -35,24 +40,18 @@ export function attachRunners(recorder: Recorder): void {
   if (!recorder.owner) {
     if (process.env.NODE_TEST_CONTEXT && !process.env[INSIDE_NODE_TEST])
       adapter('node-test').attachNodeTest();
-    onFirstNodeTest((root) => adapter('node-test').attachNodeTest(root));
-    afterRequire(
-      (file) => MOCHA.test(file),
-      (module) => adapter('mocha').patchMocha(module),
-    );
+    onFirstNodeTest((first) => adapter('node-test').attachNodeTest(first));
+    afterRequire(matching(MOCHA), (module) => adapter('mocha').patchMocha(module));
   }
   // These two load code by themselves, so they need an adapter for the probes even when tests are no inputs.
-  afterRequire(
-    (file) => JEST.test(file),
-    (module) => {
-      const [, part, circus] = JEST.exec(module.filename)!;
-      adapter('jest').patchJest(part ?? circus, module);
-    },
-  );
-  editModule(
-    (file) => VITEST.test(file),
-    (source, file) =>
-      source.includes(" from 'vite';") ? adapter('vitest').withPlugin(source, file) : source,
+  afterRequire(matching(JEST), (module) => {
+    const [, part, circus] = JEST.exec(module.filename)!;
+    adapter('jest').patchJest(part ?? circus, module);
+  });
+  // Vitest's workers load many of its modules, and none that needs the edit.
+  if (process.env.VITEST && process.send) return;
+  editModule(matching(VITEST), (source, file) =>
+    source.includes(" from 'vite';") ? adapter('vitest').withPlugin(source, file) : source,
   );
 }
 
@@ -72,7 +71,7 @@ function runnerOfProcess(): RunnerName | undefined {
  * Nothing tells us that node:test was imported, and an async hook would slow every promise of every program.
  * But its tests are async resources, and their constructor assigns this field.
  */
-function onFirstNodeTest(then: (root: object) => void): void {
+function onFirstNodeTest(then: (first: object) => void): void {
   const field = 'pendingSubtests';
   Object.defineProperty(AsyncResource.prototype, field, {
     configurable: true,

@@ -62,9 +62,9 @@ export function followed(runFile: TestRunner): TestRunner {
       filtered: Boolean(testNamePattern),
       project: displayName?.name,
     };
-    const file = TestLog.current()?.file('jest', path, options);
-    if (!file) return runFile(...args);
-    const run = new CircusRun(file, environment);
+    const log = TestLog.current();
+    if (!log || log.isBusy) return runFile(...args);
+    const run = new CircusRun(log.file('jest', path, options), environment);
     // No async function, which would show in the stack traces of the user's errors.
     return runFile(...args).then(
       (result) => {

@@ -49,8 +49,9 @@ export class Ledger {
     this.charge();
   }
 
-  leave(account: Account): void {
-    if (this.open.delete(account)) this.charge();
+  /** With `handOver`, another account enters before any code runs, which spares a scan of the counters. */
+  leave(account: Account, handOver = false): void {
+    if (this.open.delete(account) && !handOver) this.charge();
   }
 
   private charge(): void {

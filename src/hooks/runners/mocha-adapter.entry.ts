@@ -18,17 +18,22 @@ export function patchMocha(module: NodeJS.Module): void {
   if (typeof prototype?.run !== 'function')
     return log.trouble('mocha', 'it exports no class with a run method');
   const { run, loadFiles, loadFilesAsync } = prototype;
-  const runOf = (mocha: Mocha): MochaRun => MochaRun.of(log, mocha.suite, mocha.options.watch);
+  const runOf = (mocha: Mocha): MochaRun | undefined =>
+    log.isBusy ? undefined : MochaRun.of(log, mocha.suite, mocha.options.watch);
   prototype.loadFiles = function (...args) {
-    runOf(this);
-    return loadFiles.apply(this, args);
+    const mochaRun = runOf(this);
+    try {
+      loadFiles.apply(this, args);
+    } finally {
+      // To catch and throw again would move the line that Node shows for an uncaught error.
+      mochaRun?.failIfLoading('The file threw while loading.');
+    }
   };
   if (loadFilesAsync) {
     prototype.loadFilesAsync = function (...args) {
       const mochaRun = runOf(this);
-      const loaded = loadFilesAsync.apply(this, args);
-      return loaded.catch((error: unknown) => {
-        mochaRun.failLoading(error);
+      return loadFilesAsync.apply(this, args).catch((error: unknown) => {
+        mochaRun?.failIfLoading(error);
         throw error;
       });
     };
@@ -36,7 +41,7 @@ export function patchMocha(module: NodeJS.Module): void {
   prototype.run = function (...args) {
     const runner = run.apply(this, args);
     // In parallel mode this runner only repeats what its workers did.
-    if (!runner.isParallelMode?.()) runOf(this).follow(runner);
+    if (!runner.isParallelMode?.()) runOf(this)?.follow(runner);
     return runner;
   };
 }

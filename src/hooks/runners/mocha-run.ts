@@ -45,7 +45,10 @@ export class MochaRun {
     root.on('pre-require', (_globals: unknown, file?: string) => {
       if (file) this.loading = this.fileAt(file).load().start();
     });
-    root.on('post-require', () => this.loading?.end('passed'));
+    root.on('post-require', () => {
+      this.loading?.end('passed');
+      this.loading = undefined;
+    });
   }
 
   static of(log: TestLog, root: Suite, watch?: boolean): MochaRun {
@@ -55,8 +58,9 @@ export class MochaRun {
     return shelf[RUN_KEY];
   }
 
-  failLoading(error: unknown): void {
+  failIfLoading(error: unknown): void {
     this.loading?.end('failed', error);
+    this.loading = undefined;
   }
 
   follow(runner: EventEmitter): void {
@@ -110,7 +114,7 @@ export class MochaRun {
 
   private begin(runnable: Runnable, outcome: Outcome): void {
     if (this.open?.runnable === runnable) return;
-    this.close();
+    this.close(true);
     this.open = { runnable, span: this.spanFor(runnable).start(), outcome };
   }
 
@@ -125,8 +129,8 @@ export class MochaRun {
     }
   }
 
-  private close(): void {
-    this.open?.span.end(this.open.outcome, this.open.error);
+  private close(handOver = false): void {
+    this.open?.span.end(this.open.outcome, this.open.error, handOver);
     this.open = undefined;
   }
 }

@@ -1,4 +1,5 @@
 /** node:test has no hooks for tools, so this wraps three methods of its internal `Test` class. */
+import { AsyncResource } from 'node:async_hooks';
 import { findSourceMap } from 'node:module';
 import { resolve } from 'node:path';
 import type { Outcome } from '../../profile/profile';
@@ -37,14 +38,20 @@ function outcomeOf({ skipped, isTodo, passed }: Node): Outcome {
 
 let adapter: NodeTestAdapter | undefined;
 
-/** Called before a test file loads where that can be told, and again when Node makes its root test. */
-export function attachNodeTest(root?: object): void {
+/** Called before a test file loads where that can be told, and again when Node makes its first test. */
+export function attachNodeTest(first?: object): void {
   const log = TestLog.current();
   if (!log) return;
   // `node --test` itself runs no test file, unless it is told to run them all in its own process.
   adapter ??= new NodeTestAdapter(log, process.execArgv.includes('--test') ? undefined : process.argv[1]);
-  if (root) adapter.patch(Object.getPrototypeOf(root) as Node);
+  if (first) adapter.patch(testPrototype(first));
   else adapter.fileAt(process.argv[1]);
+}
+
+/** The first test is the root, unless Node made that before it loaded us, as it does without isolation. */
+function testPrototype(node: object): Node {
+  const above = Object.getPrototypeOf(node) as object;
+  return above === AsyncResource.prototype ? (node as Node) : testPrototype(above);
 }
 
 class NodeTestAdapter {
@@ -115,6 +122,7 @@ class NodeTestAdapter {
 
   private readonly starting = (node: Node): void => {
     if (node.hookType) return this.startHook(node);
+    if (kindOf(node) === 'Test' && !this.tests.has(node)) this.declared(node);
     const test = this.tests.get(node);
     if (!test?.selected || node.skipped) return;
     if (this.rootHooks > 0) return void this.waiting.push(node);

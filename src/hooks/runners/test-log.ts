@@ -4,6 +4,7 @@
  */
 import { inspect } from 'node:util';
 import type { Outcome } from '../../profile/profile';
+import { stringify } from '../../runtime/primordials';
 import { currentRecorder, type Recorder } from '../recorder-handle';
 import { type Account, Ledger, now } from './ledger';
 import { Selection } from './selection';
@@ -46,6 +47,11 @@ export class TestLog {
       Object.defineProperty(shelf, LOG_KEY, { value: recorder.owner ? undefined : new TestLog(recorder) });
     }
     return shelf[LOG_KEY];
+  }
+
+  /** A runner that starts now, in this thread, is some test's work. */
+  get isBusy(): boolean {
+    return this.recorder.owner !== '';
   }
 
   /** `path` is absolute. Hooks that belong to no file have none. */
@@ -112,7 +118,7 @@ export class FileLog {
 
   private details(role: TestDetails['role'], titles: string[]): TestDetails {
     const { runner, project } = this;
-    const name = JSON.stringify([role, project ?? '', ...titles]);
+    const name = stringify([role, project ?? '', ...titles]);
     const earlier = this.namesakes.get(name) ?? 0;
     this.namesakes.set(name, earlier + 1);
     return { runner, role, id: name + earlier, titles, project };
@@ -147,10 +153,10 @@ export class Span implements Account {
     return this;
   }
 
-  /** It need not have started, and a later call corrects an earlier one. */
-  end(outcome: Outcome, error?: unknown): this {
+  /** It need not have started, and a later call corrects an earlier one. See `Ledger.leave` for `handOver`. */
+  end(outcome: Outcome, error?: unknown, handOver = false): this {
     this.report(outcome, outcome === 'failed' ? describeError(error) : undefined, false);
-    this.ledger.leave(this);
+    this.ledger.leave(this, handOver);
     return this;
   }
 

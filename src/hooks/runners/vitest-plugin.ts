@@ -61,7 +61,8 @@ export function pathSpectra(version = ''): Plugin {
       return recorder.note('Vitest ran some tests outside Node, and those were not recorded.');
     }
     if (config.experimental?.viteModuleRunner === false) {
-      return TestLog.current()?.trouble('vitest', 'its option viteModuleRunner is off');
+      config.runner ??= bundlePath('vitest-native-runner.mjs');
+      return;
     }
     active = true;
     if (config.mode === 'benchmark' || config.runner?.includes(RUNNER_ID)) return;

@@ -12,7 +12,8 @@ const EXPLICIT: Record<RunnerName, string> = {
   vitest: `add to Vitest's configuration (3.1 or later): plugins: [pathSpectra()], with import { pathSpectra } from 'path-spectra/vitest'`,
 };
 
-const RUNNER_WORD = /(?:^|[\s/\\])_?(mocha|jest|vitest)(?:\.[cm]?js|\.cmd)?(?=\s|$)|\s--test(?=\s|$)/;
+const RUNNER_WORD =
+  /(?:^|[\s/\\])_?(mocha|jest|vitest)(?:\.[cm]?js|\.cmd)?(?=\s|$)|(?:node|tsx)"?\s+(?:-\S*\s+(?:[^-\s]\S*\s+)?)*--test(?=\s|$)/;
 
 export interface RunFacts {
   command: string[];

@@ -65,7 +65,12 @@ const vitest = {
 
 export const DIALECTS = [nodeTest, mocha, jest, vitest];
 
-const [nodeMajor] = process.versions.node.split('.').map(Number);
+export const [nodeMajor] = process.versions.node.split('.').map(Number);
+
+const FOR_LATER_NODES = [
+  { ...vitest, title: 'Vitest 5', versions: 'next' },
+  { ...vitest, title: 'Vitest 4 without Vite', script: 'vitest run --experimental.viteModuleRunner=false' },
+];
 
 /** Every runner in its current and previous major version, and in its other ways of running files. */
 export const SETUPS = [
@@ -77,9 +82,8 @@ export const SETUPS = [
   { ...jest, title: 'Jest 29', versions: 'previous', script: jest.script.replace('--maxWorkers=2', '-i') },
   { ...vitest, title: 'Vitest 4' },
   { ...vitest, title: 'Vitest 4 in VM threads', script: `${vitest.script} --pool=vmThreads` },
-  { ...vitest, title: 'Vitest 3', versions: 'previous', script: 'vitest run --pool=threads' },
-  // It needs Node 22.
-  ...(nodeMajor >= 22 ? [{ ...vitest, title: 'Vitest 5', versions: 'next' }] : []),
+  { ...vitest, title: 'Vitest 3', versions: 'previous', script: 'vitest run --pool=threads --no-isolate' },
+  ...(nodeMajor >= 22 ? FOR_LATER_NODES : []),
 ];
 
 /** A module of empty functions, by which a test's spectrum shows what it called. */

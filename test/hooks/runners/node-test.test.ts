@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { project } from '../../support';
-import { library } from './dialects';
+import { library, nodeMajor } from './dialects';
 import { brief, record, run } from './recording';
 
 const withTests = (files) => project({ 'lib.js': library({}, ['a', 'b', 'c']), ...files });
@@ -75,4 +75,15 @@ test('a run that never loaded us is an error that names the cause', () => {
   const { status, stderr } = run(dir);
   expect(status).toBe(2);
   expect(stderr).toMatch(/nothing was recorded: the command names node:test.*NODE_OPTIONS/);
+});
+
+test.runIf(nodeMajor >= 22)('files that share one process keep their own tests', () => {
+  const dir = withTests({
+    'test/a.js': `${HEAD}test('one', () => { lib.a(); });`,
+    'test/b.js': `${HEAD}test('two', () => { lib.b(); });`,
+  });
+  expect(record(dir, [...NODE_TEST, '--experimental-test-isolation=none']).inputs).toMatchObject([
+    { name: 'one', file: 'test/a.js', calls: { a: 1 } },
+    { name: 'two', file: 'test/b.js', calls: { b: 1 } },
+  ]);
 });

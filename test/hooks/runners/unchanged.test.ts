@@ -124,6 +124,19 @@ test('Jest records files that no transformer takes', () => {
   expect(record(dir, ['jest']).inputs.map(brief)).toEqual([['one', 'passed', 'one']]);
 });
 
+test('Jest records ES modules', () => {
+  const dir = runnerProject({
+    'package.json': {
+      type: 'module',
+      jest: { transform: {}, cacheDirectory: 'node_modules/.cache' },
+      scripts: { test: 'NODE_OPTIONS=--experimental-vm-modules jest' },
+    },
+    'lib.js': `export function one() { return 1; }`,
+    'lib.test.js': `import { one } from './lib.js'; test('one', () => { one(); });`,
+  });
+  expect(record(dir).inputs.map(brief)).toEqual([['one', 'passed', 'one']]);
+});
+
 test("Vitest's projects keep their own runner, and raw imports their text", () => {
   const source = `export function one() { return 1; }`;
   const dir = runnerProject({
