@@ -11,7 +11,7 @@ export { profileText } from '../report/profile-text';
 
 /** Runs the inputs of an inputs file and stores the profile. Failing inputs are data, not errors. */
 export async function profile(options: InputsOptions): Promise<ProfileResult> {
-  const recorded = await recordInputs(options);
+  const recorded = await recordInputs(options, true);
   options.signal?.throwIfAborted();
   new Store(options).write(recorded);
   return resultOf(recorded);

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
+import type { Shard } from '../profile/shards';
 import { printable } from '../report/terminal';
 
 export type ProgressStyle = 'json' | 'none';
@@ -13,6 +14,12 @@ export function progressOption(): Option {
 export function wholeNumber(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0.');
   return Number(text);
+}
+
+export function parseShard(text: string): Shard {
+  const [, index, count] = /^(\d+)\/(\d+)$/.exec(text) ?? [];
+  if (!index) throw new InvalidArgumentError('Give it as I/N, such as 1/4.');
+  return { index: Number(index), count: Number(count) };
 }
 
 /** Shows on stderr how far a command has come. */

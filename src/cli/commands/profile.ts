@@ -1,7 +1,7 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import type { Shard } from '../../profile/shards';
 import { cancellable } from '../cancellation';
-import { ProgressLine, progressOption, type ProgressStyle, wholeNumber } from '../progress';
+import { parseShard, ProgressLine, progressOption, type ProgressStyle, wholeNumber } from '../progress';
 import { addCommand, collect, type CommonOptions, loadApi, print, tell } from '../shell';
 
 interface Options extends CommonOptions {
@@ -10,12 +10,6 @@ interface Options extends CommonOptions {
   jobs?: number;
   showOutput?: boolean;
   progress?: ProgressStyle;
-}
-
-function parseShard(text: string): Shard {
-  const [, index, count] = /^(\d+)\/(\d+)$/.exec(text) ?? [];
-  if (!index) throw new InvalidArgumentError('Give it as I/N, such as 1/4.');
-  return { index: Number(index), count: Number(count) };
 }
 
 export function addProfile(program: Command): void {

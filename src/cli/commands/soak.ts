@@ -1,5 +1,59 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
+import type { SoakOptions } from '../../api';
+import type { SoakSettings } from '../../inputs/file/schema';
+import { cancellable } from '../cancellation';
+import { parseShard, ProgressLine, progressOption, type ProgressStyle, wholeNumber } from '../progress';
+import { addCommand, collect, type CommonOptions, loadApi, print, tell } from '../shell';
+
+interface Options extends CommonOptions, SoakSettings {
+  progress?: ProgressStyle;
+}
+
+function positiveNumber(text: string): number {
+  if (!(Number(text) > 0 && Number.isFinite(Number(text))))
+    throw new InvalidArgumentError('Give a number above 0.');
+  return Number(text);
+}
 
 export function addSoak(program: Command): void {
-  void program;
+  addCommand(
+    program,
+    'soak [words...]',
+    'repeat inputs or a command, and watch for leaks and intermittent failures',
+  )
+    .usage('[options] FILE | -- COMMAND...')
+    .option('--seconds <n>', 'how long to repeat each input, or the command (default: 600)', positiveNumber)
+    .option('--keep-going', 'go on after the first failure')
+    .option(
+      '--concurrency <n>',
+      'how many calls or commands run at once in an iteration (default: 1)',
+      wholeNumber,
+    )
+    .option('--timeout <ms>', 'the time limit of an iteration', positiveNumber)
+    .option('--heap-threshold <bytes>', 'growth per iteration that is a leak (default: 4)', positiveNumber)
+    .option('--handle-threshold <n>', 'handles per iteration that are a leak (default: any)', positiveNumber)
+    .option('--only <name>', 'FILE: soak only the input of this name; may be repeated', collect)
+    .option('--shard <i/n>', 'FILE: soak only part I of N of the inputs', parseShard)
+    .option('--jobs <n>', 'FILE: how many inputs are soaked at a time (default: 1)', wholeNumber)
+    .option('--show-output', "FILE: pass the target's stdout and stderr on to stderr")
+    .option('--include <glob>', 'COMMAND: profile only these files; may be repeated', collect)
+    .option('--exclude <glob>', 'COMMAND: leave these files out; may be repeated', collect)
+    .addOption(progressOption())
+    .action(async (words: string[], options: Options) => {
+      const api = loadApi();
+      const isFile = words.length === 1 && (!process.argv.includes('--') || /\.inputs\.\w+$/.test(words[0]));
+      const subject = isFile
+        ? { file: words[0] }
+        : { command: words, stdout: options.json ? ('stderr' as const) : undefined };
+      // A command writes to the terminal itself.
+      const progress = new ProgressLine(options.progress ?? (isFile ? undefined : 'none'));
+      const onProgress: SoakOptions['onProgress'] = (step) =>
+        progress.show(step, `${step.done}/${step.total} s, ${step.iterations} iterations: ${step.name}`);
+      const result = await cancellable((signal) =>
+        api.soak({ ...options, ...subject, signal, onProgress }),
+      ).finally(() => progress.end());
+      if (!result) return tell('cancelled. The stored profile is as it was.');
+      print(options, result, () => api.soakText(result));
+      if (!result.passed) process.exitCode = 1;
+    });
 }

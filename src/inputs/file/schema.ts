@@ -78,7 +78,7 @@ const set = z.union(
   'must be a list of inputs, or the name of a CSV file.',
 );
 
-const soak = known({
+export const soakSettings = known({
   seconds: positive.optional().describe('How long to repeat each input. Default: 600.'),
   concurrency: z
     .int()
@@ -115,16 +115,14 @@ const inputsFile = known({
   now: now.optional(),
   nodeArgs: nodeArgs.optional(),
   sets: z.record(z.string(), set).describe('Named sets of inputs. The first two are compared by default.'),
-  soak: soak.optional(),
+  soak: soakSettings.optional(),
 }).meta({ title: 'Path Spectra inputs file' });
 
 export type InputsFile = z.infer<typeof inputsFile>;
 export type InputEntry = z.infer<typeof inputObject>;
 export type CsvSet = z.infer<typeof csvSet>;
-export type SoakSettings = z.infer<typeof soak>;
+export type SoakSettings = z.infer<typeof soakSettings>;
 export type Env = z.infer<typeof env>;
-
-export const FILE_KEYS = Object.keys(inputsFile.shape);
 
 export function inputsJsonSchema(): object {
   return {

@@ -20,6 +20,8 @@ export type Ending =
 
 /** How long the pipes may stay open after the exit, held by a process that has left the group. */
 const DRAIN_MILLISECONDS = 1000;
+/** For a process that is idle to save its counts. */
+const STOP_MILLISECONDS = 1000;
 const IS_WINDOWS = process.platform === 'win32';
 
 const running = new Set<Child>();
@@ -79,6 +81,20 @@ export class Child {
     } catch {
       // The group has ended by itself.
     }
+  }
+
+  /** Waits for the end. Past the time limit, it asks the group to stop, and then makes it. */
+  async endOrStop(milliseconds: number): Promise<{ ending: Ending; hung: boolean }> {
+    let hung = false;
+    const timer = setTimeout(() => {
+      hung = true;
+      this.kill('SIGTERM');
+      void this.endWithin(STOP_MILLISECONDS);
+    }, milliseconds);
+    this.process.on('exit', () => clearTimeout(timer));
+    const ending = await this.ended;
+    clearTimeout(timer);
+    return { ending, hung };
   }
 
   /** Waits for the end, and forces it after a while. */

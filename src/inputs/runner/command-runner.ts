@@ -11,8 +11,6 @@ import { Output, STDERR_LIMIT } from './output';
 import type { InputResult, RunContext, Runner } from './runner';
 
 const STDOUT_LIMIT = 2 ** 26;
-/** For a process that is idle to save its counts. */
-const STOP_MILLISECONDS = 1000;
 
 export const isNode = (program: string): boolean => /^node(js)?(\.exe)?$/i.test(basename(program));
 
@@ -42,7 +40,7 @@ export class CommandRunner implements Runner {
     private readonly command: string[],
   ) {}
 
-  async run(input: PlannedInput, owner: string): Promise<InputResult & { hung?: boolean }> {
+  async run(input: PlannedInput, owner: string): Promise<InputResult & { end?: 'hang' | 'crash' }> {
     const { plan, session, showOutput, signal } = this.context;
     const call = input.call as Call;
     const { words, env } = commandOf(this.command, input);
@@ -62,23 +60,14 @@ export class CommandRunner implements Runner {
     }
     const stdout = new Output(child.process.stdout, STDOUT_LIMIT, showOutput);
     const stderr = new Output(child.process.stderr, STDERR_LIMIT, showOutput);
-    let hung = false;
-    const timer = setTimeout(() => {
-      hung = true;
-      child.kill('SIGTERM');
-      void child.endWithin(STOP_MILLISECONDS);
-    }, input.timeout);
-    child.process.on('exit', () => clearTimeout(timer));
-    const ending = await child.ended;
-    clearTimeout(timer);
+    const { ending, hung } = await child.endOrStop(input.timeout);
     signal?.throwIfAborted();
     if ('error' in ending) {
       const cause = ending.error.code === 'ENOENT' ? 'there is no such program' : ending.error.code;
       return { failure: { summary: `can't be started: ${cause}` }, unloadable: 'perhaps' };
     }
-    return hung
-      ? { failure: timedOut(input.timeout), hung }
-      : { failure: judgeCommand(call, ending, stdout, stderr) };
+    if (hung) return { failure: timedOut(input.timeout), end: 'hang' };
+    return { failure: judgeCommand(call, ending, stdout, stderr), ...(ending.signal && { end: 'crash' }) };
   }
 
   async close(): Promise<void> {}

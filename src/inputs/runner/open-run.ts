@@ -1,6 +1,7 @@
 /** What `profile` and `soak` do alike before the first input and after the last. */
-import { copyFileSync, existsSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readdirSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import picomatch from 'picomatch';
 import { UsageError } from '../../common/usage-error';
 import { Session } from '../../hooks/session';
 import { Store, type StoreOptions } from '../../profile/store';
@@ -18,9 +19,11 @@ export interface OpenOptions extends StoreOptions {
   signal?: AbortSignal;
 }
 
+/** `isRecoverable`: if we are killed, the next command saves the inputs that had been reported. */
 export async function withRun<T>(
   options: OpenOptions,
   work: (context: RunContext) => Promise<T>,
+  isRecoverable = false,
 ): Promise<T> {
   const { showOutput, signal } = options;
   const home = new Store(options);
@@ -36,13 +39,13 @@ export async function withRun<T>(
   let session: Session | undefined;
   try {
     const plan = await readPlan({ cwd, root, file, module, cacheDir, signal });
-    session = new Session({ store, base: plan.dir, include: includesOf(plan, root), exclude: plan.exclude });
-    const targetFile = plan.target.kind === 'function' && plan.target.exported?.file;
-    if (
-      plan.include.length > 0 &&
-      session.files.length === 0 &&
-      !(targetFile && session.includes(targetFile))
-    ) {
+    const header = {
+      name: options.profile ?? plan.name,
+      origin: { kind: 'inputs', file: plan.file } as const,
+    };
+    const choice = { base: plan.dir, include: includesOf(plan, root), exclude: plan.exclude };
+    session = new Session({ store, ...choice, purpose: isRecoverable ? header : undefined });
+    if (plan.include.length > 0 && !matchesAnything(plan, session)) {
       const globs = plan.include.map((glob) => `"${glob}"`).join(' or ');
       const hint = plan.exclude.length > 0 ? ' and is not excluded' : '';
       throw new UsageError(
@@ -53,11 +56,24 @@ export async function withRun<T>(
     for (const note of plan.notes) session.builder.notes.add(note);
     // Here, so that instrumenting counts against no input's time limit.
     session.prepare();
-    return await work({ plan, store, session, cacheDir, showOutput, signal });
+    return await work({ plan, header, store, session, cacheDir, showOutput, signal });
   } finally {
     session?.dispose();
     if (module) rmSync(module, { force: true });
   }
+}
+
+function matchesAnything({ include, dir }: Plan, session: Session): boolean {
+  // Build output is not among a session's files, though it counts once it loads.
+  const holdsMatch = (glob: string): boolean => {
+    const folder = resolve(dir, picomatch.scan(glob, { unescape: true }).base);
+    if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return false;
+    const real = realpathSync(folder);
+    return readdirSync(real, { recursive: true, encoding: 'utf8' }).some((file) =>
+      session.includes(join(real, file)),
+    );
+  };
+  return session.files.length > 0 || include.some(holdsMatch);
 }
 
 /** An inputs module imports the code beside it, so today's inputs must lie beside the other code. */

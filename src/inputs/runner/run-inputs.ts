@@ -17,6 +17,7 @@ export interface Progress {
 export interface RunSettings {
   jobs: number;
   onProgress?(progress: Progress): void;
+  onResult?(input: PlannedInput, result: InputResult): void;
 }
 
 export const ownerOf = ({ position }: PlannedInput): string => `input ${position}`;
@@ -27,7 +28,7 @@ const conditionsOf = ({ env, now, nodeArgs, stdin }: PlannedInput): string =>
 export async function runInputs(
   context: RunContext,
   inputs: PlannedInput[],
-  { jobs, onProgress }: RunSettings,
+  { jobs, onProgress, onResult }: RunSettings,
 ): Promise<Map<string, InputResult>> {
   const { plan } = context;
   const { target } = plan;
@@ -49,6 +50,7 @@ export async function runInputs(
         onProgress?.({ done: results.size, total: inputs.length, name: input.name });
         const result = await runner.run(input, ownerOf(input));
         results.set(ownerOf(input), result);
+        onResult?.(input, result);
         hasLoaded ||= !result.unloadable;
         if (hasLoaded) continue;
         untried.delete(conditionsOf(input));

@@ -1,11 +1,13 @@
 /** The contract between a run and the two kinds of target. */
 import type { Session } from '../../hooks/session';
+import type { ProfileHeader } from '../../profile/profile';
 import type { Store } from '../../profile/store';
 import type { Plan, PlannedInput } from '../file/plan';
 import type { Failure } from '../worker/protocol';
 
 export interface RunContext {
   plan: Plan;
+  header: Pick<ProfileHeader, 'name' | 'origin'>;
   /** Its `cwd` is the root of the code that runs. */
   store: Store;
   session: Session;

@@ -5,15 +5,15 @@ import type { Failure } from './protocol';
 import type { Subject } from './subject';
 import { judge } from './verdict';
 
-/** Runs one input: `setup`, the call, and `teardown`. What `setup` returns is the `this` of the other two. */
-export async function invoke(subject: Subject, call: Call): Promise<Failure | undefined> {
+/** Runs one input: `setup`, its calls all at once, and `teardown`. What `setup` returns is the `this` of the other two. */
+export async function invoke(subject: Subject, ...calls: Call[]): Promise<Failure | undefined> {
   let context: unknown;
   try {
     context = await subject.setup?.();
   } catch (error) {
     return failureOf('failed in "setup", which threw', error);
   }
-  const failure = await callOnce(subject, context, call);
+  const failure = (await Promise.all(calls.map((call) => callOnce(subject, context, call)))).find(Boolean);
   try {
     await subject.teardown?.call(context, context);
   } catch (error) {
@@ -22,11 +22,7 @@ export async function invoke(subject: Subject, call: Call): Promise<Failure | un
   return failure;
 }
 
-export function callOnce(
-  { run, receiver }: Subject,
-  context: unknown,
-  call: Call,
-): Promise<Failure | undefined> {
+function callOnce({ run, receiver }: Subject, context: unknown, call: Call): Promise<Failure | undefined> {
   return judge(() => Reflect.apply(run, receiver ?? context, call.args), call).catch((error: unknown) =>
     failureOf('failed in "throws", which threw', error),
   );

@@ -1,24 +1,16 @@
 /** Ends the work that an input leaves running, so that none of it reaches the next one. */
 import { clearImmediate, clearTimeout, setImmediate, setTimeout } from 'node:timers';
-import type { Worker } from 'node:worker_threads';
-import { isWatchdog } from './channel';
-import { isTimer, OpenResources, type Resource, type Timer, watchResources } from './resources';
+import { isTimer, OpenResources, type Resource, type Timer, watchResources, watchThreads } from './resources';
 
 /** How long work may go on after its input has ended, as part of that input. */
 export const GRACE_MILLISECONDS = 30;
 
 export class Leftovers {
   private readonly resources = new OpenResources<Resource>();
-  private readonly threads = new Set<Worker>();
+  private readonly threads = watchThreads();
 
   constructor() {
     watchResources((resource) => this.resources.add(resource));
-    process.on('worker', (thread) => {
-      // Node's thread for module hooks is announced too.
-      if (thread.constructor.name === 'InternalWorker' || isWatchdog(thread)) return;
-      this.threads.add(thread);
-      thread.once('exit', () => this.threads.delete(thread));
-    });
   }
 
   /** `isClean`: nothing is left, so the process can take another input. */

@@ -1,6 +1,8 @@
 /** Watches the timers and handles that the program opens. */
 import { createHook } from 'node:async_hooks';
 import { promiseHooks } from 'node:v8';
+import type { Worker } from 'node:worker_threads';
+import { isWatchdog } from './channel';
 
 export interface Timer extends NodeJS.Timeout {
   _destroyed: boolean;
@@ -51,7 +53,8 @@ export function watchResources(opened: (resource: Resource) => void): void {
   void [process.stdout, process.stderr];
   const hook = createHook({
     init(_id, type, _trigger, object) {
-      if (WATCHED.has(type)) opened({ type, object: object as Resource['object'] });
+      // An HTTP agent announces a socket that it uses again, in a wrapper that is no handle.
+      if (WATCHED.has(type) && 'hasRef' in object) opened({ type, object: object as Resource['object'] });
     },
   });
   // Node would also report every promise, which makes async code several times slower.
@@ -59,6 +62,18 @@ export function watchResources(opened: (resource: Resource) => void): void {
   promiseHooks.createHook = () => () => {};
   hook.enable();
   promiseHooks.createHook = createPromiseHook;
+}
+
+/** The program's running worker threads, from now on. */
+export function watchThreads(): ReadonlySet<Worker> {
+  const threads = new Set<Worker>();
+  process.on('worker', (thread) => {
+    // Node's thread for module hooks is announced too.
+    if (thread.constructor.name === 'InternalWorker' || isWatchdog(thread)) return;
+    threads.add(thread);
+    thread.once('exit', () => threads.delete(thread));
+  });
+  return threads;
 }
 
 /** A list that drops closed resources as it grows, so that it never holds many more than are open. */

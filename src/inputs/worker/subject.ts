@@ -60,7 +60,7 @@ export function callOf({ sets }: Subject, call: Call | CallInModule): { call: Ca
   return { call: made, hasOtherArgs: spellArgs({}, made.args).join() !== call.spelled.join() };
 }
 
-export function unloadable(error: unknown): Reply {
+export function unloadable(error: unknown): Extract<Reply, { kind: 'unloadable' }> {
   if (error instanceof MissingError)
     return { kind: 'unloadable', failure: { summary: error.message }, isCertain: true };
   const failure: Failure = failureOf("can't be loaded:", error);

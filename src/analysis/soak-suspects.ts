@@ -1,0 +1,75 @@
+/** Points each finding of a soak run at the lines that most likely explain it. */
+import { displayPath } from '../common/files';
+import type { IterationDetails, SoakRecord } from '../inputs/soak/record';
+import type { Input, Profile } from '../profile/profile';
+import { compareInputs } from './compare';
+import type { Suspect } from './comparison';
+import { rankSuspects } from './ranking';
+import type { SoakFinding } from './soak-result';
+
+const MAX_SUSPECTS = 50;
+/** A descriptor that is only a number, or a socket that opens after a name lookup, leaves no trace of its caller. */
+const OPENS =
+  /\b(open|openSync|opendir|opendirSync|createReadStream|createWriteStream|listen|connect|createConnection|Worker)\s*\(/;
+
+const detailsOf = (input: Input): IterationDetails => input.details as unknown as IterationDetails;
+
+export function soakFindings({ profile, root, observations }: SoakRecord): SoakFinding[] {
+  return observations.map(({ kept, origins, ...observation }) => {
+    const { kind, iteration } = observation;
+    const iterations = kept.map((index) => profile.inputs[index]);
+    const those = (test: (details: IterationDetails) => boolean): Input[] =>
+      iterations.filter((input) => test(detailsOf(input)));
+    let suspects: Suspect[];
+    if (origins) {
+      const unit = kind === 'heap-leak' ? 'bytes made in this function stay' : 'made here stay open';
+      suspects = origins.map(({ file, line, perCall }) => ({
+        file: displayPath(root, file),
+        line,
+        score: perCall / origins[0].perCall,
+        reason: `${Number(perCall.toPrecision(2)).toLocaleString('en-US')} ${unit} for each iteration`,
+      }));
+      if (kind === 'handle-leak' && suspects.length === 0) suspects = openingLines(profile, iterations);
+    } else if (kind === 'drift') {
+      const early = those((each) => each.outcome === 'passed' && each.iteration < iteration);
+      const late = those((each) => each.outcome === 'passed' && each.iteration >= iteration);
+      suspects = partingLines(profile, { name: 'early', inputs: early }, { name: 'late', inputs: late });
+    } else {
+      const [passing, failing] = ['passed', kind].map((outcome) => those((each) => each.outcome === outcome));
+      suspects = partingLines(
+        profile,
+        { name: 'passed', inputs: passing },
+        { name: 'failed', inputs: failing },
+      );
+    }
+    return { ...observation, suspects: suspects.slice(0, MAX_SUSPECTS) };
+  });
+}
+
+type Side = Parameters<typeof compareInputs>[1];
+
+/** The input is the same on both sides, so the decision where they part is the cause, and what follows it an effect. */
+function partingLines(profile: Profile, usual: Side, odd: Side): Suspect[] {
+  if (odd.inputs.length === 0) return [];
+  if (usual.inputs.length === 0) return rankSuspects(profile, [], odd.inputs);
+  const { divergences, suspects } = compareInputs(profile, usual, odd);
+  // A decision that only some of the odd iterations took may be chance. One that all took comes first.
+  const deciding = divergences
+    .filter(({ kind, inputCounts }) => kind === 'path' && inputCounts[odd.name] > odd.inputs.length / 2)
+    .slice(0, 1)
+    .map(({ file, line, summary }) => ({ file, line, score: 1, reason: summary }));
+  return [
+    ...deciding,
+    ...suspects.filter(
+      ({ file, line }) => !deciding.some((first) => first.file === file && first.line === line),
+    ),
+  ];
+}
+
+function openingLines(profile: Profile, iterations: Input[]): Suspect[] {
+  const opens = ({ file, line }: Suspect): boolean =>
+    OPENS.test(profile.files.find(({ path }) => path === file)!.lines.lineText(line));
+  return rankSuspects(profile, [], iterations)
+    .filter(opens)
+    .map((suspect) => ({ ...suspect, reason: 'the input runs this line, which opens something' }));
+}
