@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { rankSuspects } from '../analysis/ranking';
@@ -64,14 +64,14 @@ export async function sir(options: SirOptions): Promise<SirResult> {
       ...version,
       suspects: version.suspects.slice(0, STORED_SUSPECTS),
     }));
-    // Last, so that commands without --profile open a version that has something to show.
-    const shownFirst = (versions.find(({ exposing }) => exposing.length > 0) ?? versions[0])?.name;
-    for (const { name, profile } of judged.toSorted(
-      (a, b) => Number(a.name === shownFirst) - Number(b.name === shownFirst),
-    )) {
+    for (const { name, profile } of judged) {
       const details: SirDetails = { ...result, versions: brief, version: name };
       store.write({ ...profile, name: nameOf(name), details: { sir: details } });
     }
+    // The newest, so that commands without --profile open a version that has something to show.
+    const shown = versions.find(({ exposing }) => exposing.length > 0) ?? versions[0];
+    const now = new Date(Date.now() + 1);
+    if (shown) utimesSync(store.fileOf(shown.profile), now, now);
     return result;
   });
 }
