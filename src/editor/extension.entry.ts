@@ -1,5 +1,7 @@
 import type * as vscode from 'vscode';
 import type { Reader } from './analyst/reader';
+import { axiomSquiggles } from './features/axiom-squiggles';
+import { axioms } from './features/axioms';
 import { debugInput } from './features/debug-input';
 import { divergenceMarks } from './features/divergence-marks';
 import { divergences } from './features/divergences';
@@ -13,6 +15,7 @@ import { overview } from './features/overview';
 import { profileAgain } from './features/profile-again';
 import { profileInputs } from './features/profile-inputs';
 import { profileTests } from './features/profile-tests';
+import { sharedState } from './features/shared-state';
 import { sir } from './features/sir';
 import { soak } from './features/soak';
 import { suspects } from './features/suspects';
@@ -44,6 +47,9 @@ const FEATURES: Feature[] = [
   // Other sources of inputs.
   sir,
   soak,
+  axioms,
+  axiomSquiggles,
+  sharedState,
 ];
 
 export function activate(context: vscode.ExtensionContext): void {

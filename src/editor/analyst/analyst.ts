@@ -10,7 +10,9 @@ import { soakOf, type SoakResult } from '../../analysis/soak-result';
 import { reportData, reportHtml } from '../../api/report';
 import type { Span } from '../../common/lines';
 import type { SirDetails } from '../../inputs/sir/result';
+import type { AxiomDetails } from '../../profile/axiom-details';
 import type { Origin } from '../../profile/profile';
+import type { Hazard, SharedModel } from '../../profile/shared/model';
 import { readProfileFile } from '../../profile/store';
 import type { PathAddress } from '../../report/page/protocol';
 import { type Finding, findingOf, type Findings, findingsOf } from './findings';
@@ -28,6 +30,8 @@ export interface Summary {
   origin: Origin;
   notes: string[];
   sets: SetSize[];
+  /** False for a profile of shared state, which holds source but no counts. */
+  hasCounts: boolean;
   total: Figures;
   files: FileCoverage[];
 }
@@ -60,7 +64,7 @@ export class Analyst {
     this.countsOf = countFiles(profile, profile.inputs);
     const { name, created, origin } = profile;
     const { total, files, notes } = this.coverage;
-    return { name, created, origin, notes: notes.slice(0, 20), sets: listSets(profile), total, files };
+    return { name, created, origin, notes: notes.slice(0, 20), sets: listSets(profile), hasCounts: profile.inputs.length > 0, total, files };
   }
 
   /** Compares the wanted sets if the profile has them, else its default ones, if it has those. */
@@ -167,6 +171,14 @@ export class Analyst {
 
   sir(): SirDetails | undefined {
     return this.subject.profile.details?.sir as SirDetails | undefined;
+  }
+
+  axioms(): AxiomDetails | undefined {
+    return this.subject.profile.details?.axioms as AxiomDetails | undefined;
+  }
+
+  hazards(): Hazard[] {
+    return (this.subject.profile.details?.shared as SharedModel | undefined)?.hazards.slice(0, 200) ?? [];
   }
 
   soak(): SoakResult | undefined {

@@ -57,6 +57,7 @@ function nothingFound({ findings, summary }: OpenProfile): string {
     const [a, b] = findings.sets;
     return `No divergence: "${b}" took no path that "${a}" didn't. Their values can still differ.`;
   }
+  if (!summary.hasCounts) return 'This profile holds no paths. What it found is in the report.';
   const sizeOf = (set: string): number => summary.sets.find(({ name }) => name === set)?.inputs ?? 0;
   const outcomes = `${counted(sizeOf('passed'), 'input')} passed and ${sizeOf('failed')} failed`;
   return `Nothing to compare: ${outcomes}. It takes two sets, or both passing and failing inputs.`;

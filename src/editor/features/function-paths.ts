@@ -19,7 +19,7 @@ export const functionPaths: Feature = (services) => {
       async provideCodeLenses(document) {
         const profile = profiles.current;
         const file = profile?.fileOf(document.uri);
-        if (!profile || file === undefined) return [];
+        if (!profile?.summary.hasCounts || file === undefined) return [];
         const marks = await profile.ask.functionsIn(file);
         const alignment = (await profile.align(document))!;
         return marks.slice(0, MOST_LENSES).flatMap((mark) => {

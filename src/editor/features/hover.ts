@@ -14,7 +14,7 @@ export const hover: Feature = ({ profiles }) => [
       const profile = profiles.current;
       const alignment = await profile?.align(document);
       const point = alignment?.profiledPoint(position);
-      if (!profile || !alignment || !point) return undefined;
+      if (!profile?.summary.hasCounts || !alignment || !point) return undefined;
       const runs = await profile.ask.lineHover(alignment.file, point);
       if (!runs) return undefined;
       const findings = await profile.ask.findingsIn(alignment.file);
@@ -52,7 +52,7 @@ function runsText({ sets, inputs, background }: LineHover, isExact: boolean): vs
   const lines: string[] = [];
   if (inputs.total === 0) lines.push('No input ran this line.');
   else {
-    lines.push('| Set | Inputs that ran this line | Times |', '| :-- | :-: | --: |');
+    lines.push('| Set | &emsp;Inputs that ran this line&emsp; | Times |', '| :-- | :-: | --: |');
     for (const { name, inputs: ran, of, count } of sets) {
       lines.push(`| ${escaped(name)} | ${formatCount(ran)} of ${formatCount(of)} | ${formatCount(count)} |`);
     }

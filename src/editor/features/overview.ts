@@ -21,7 +21,7 @@ export const overview: Feature = (services) => {
     const profile = profiles.current;
     tree.view.description = profile?.summary.name;
     tree.show(profile ? overviewRows(profile) : []);
-    if (!profile) return status.hide();
+    if (!profile?.summary.hasCounts) return status.hide();
     status.text = statusText(profile);
     const figures = figureRows(profile).map(({ label, description }) => `${label} (${description})`);
     status.tooltip = [`Path Spectra: ${plain(profile.summary.name)}`, ...figures].join('\n');
@@ -87,5 +87,5 @@ function overviewRows(profile: OpenProfile): Row[] {
     children: async () => inputRows(profile, await profile.ask.inputsOfSet(name)),
   }));
   const notes = new Set([...summary.notes, ...(findings?.notes ?? [])]);
-  return [...figureRows(profile), ...sets, ...noteRows([...notes])];
+  return [...(summary.hasCounts ? figureRows(profile) : []), ...sets, ...noteRows([...notes])];
 }

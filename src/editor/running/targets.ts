@@ -16,16 +16,22 @@ export interface Target {
   args: string[];
 }
 
-/** For commands that take either. */
-export async function chooseTarget(title: string, given: unknown): Promise<Target> {
+function fileTarget(uri: vscode.Uri): Target {
+  return { cwd: rootOf(uri), name: basename(uri.fsPath), args: [fileArgument(rootOf(uri), uri.fsPath)] };
+}
+
+/** For commands that take either, and perhaps a script too. */
+export async function chooseTarget(title: string, given: unknown, script?: vscode.Uri): Promise<Target> {
   const pick = async (): Promise<vscode.Uri | undefined> => {
-    const tests = { uri: undefined, label: "The project's tests" };
-    return (await answered(vscode.window.showQuickPick([...(await inputsFileItems()), tests], { title })))
-      .uri;
+    const items = [
+      ...(script ? [{ uri: script, label: `Run ${plain(basename(script.fsPath))}` }] : []),
+      ...(await inputsFileItems()),
+      { uri: undefined, label: "The project's tests" },
+    ];
+    return (await answered(vscode.window.showQuickPick(items, { title }))).uri;
   };
   const uri = givenInputsFile(given) ?? (await pick());
-  if (!uri) return chooseTests();
-  return { cwd: rootOf(uri), name: basename(uri.fsPath), args: [fileArgument(rootOf(uri), uri.fsPath)] };
+  return uri ? fileTarget(uri) : chooseTests();
 }
 
 /** The inputs file that a menu or a lens names, or else the active one. */

@@ -48,9 +48,12 @@ export function inTheSource() {
 
   test('the report and the source follow each other', async () => {
     const { code } = stage;
-    await code.webview.locator('.graph .node', { hasText: 'purchases > 3' }).first().click();
+    await code.webview.locator('.graph .node:visible', { hasText: 'purchases > 3' }).first().click();
     await code.tab(FILE).click();
     await eventually(() => code.cursorLine()).toBe(13);
+
+    await code.line(FILE, "'adult'").getByText("'adult'").click();
+    await code.webview.locator('.graph .node.CURSOR:visible', { hasText: "'adult'" }).waitFor();
   });
 
   test('coverage can be narrowed to one input', async () => {
@@ -87,6 +90,7 @@ export function inTheSource() {
     await code.page.keyboard.press('F5');
     await code.editor(FILE).locator('[class*=codicon-debug-breakpoint]').waitFor({ state: 'hidden' });
     await code.page.locator('.debug-toolbar').waitFor({ state: 'hidden' });
+    await code.command('View: Toggle Panel Visibility');
     await code.status('of paths').click();
   });
 
