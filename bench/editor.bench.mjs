@@ -1,0 +1,112 @@
+// In a real VS Code: how long the extension takes to activate, and how long it ever holds up the extension
+// host while it shows a profile of 5,000 functions and 10,000 inputs.
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { createVSIX } from '@vscode/vsce';
+import { tsImport } from 'tsx/esm/api';
+import { FUNCTIONS, INPUTS, profileLargeProject } from './large-project.mjs';
+import { median, printTable, workFolder } from './support.mjs';
+
+const ACTIVATIONS = 3;
+
+/** Runs as a second extension in the same host, and logs each time that its 2 ms timer comes late. */
+function watchHost(require, log) {
+  const fs = require('node:fs');
+  // Linux tells how long a thread was on a core, which leaves out waiting for one.
+  const SCHEDULER = '/proc/thread-self/schedstat';
+  const onCore = fs.existsSync(SCHEDULER) ? () => parseInt(fs.readFileSync(SCHEDULER, 'utf8')) / 1e6 : () => 0;
+  let last = { wall: performance.now(), cpu: onCore() };
+  setInterval(() => {
+    const now = { wall: performance.now(), cpu: onCore() };
+    if (now.wall - last.wall > 4) fs.appendFileSync(log, `${now.wall - last.wall} ${now.cpu - last.cpu}\n`);
+    last = now;
+  }, 2);
+}
+
+async function packageWatcher(log) {
+  const cwd = workFolder('editor-watcher');
+  const manifest = { name: 'watcher', publisher: 'bench', version: '1.0.0', engines: { vscode: '^1.110.0' } };
+  const entry = { main: 'main.js', files: ['main.js'], activationEvents: ['onStartupFinished'] };
+  writeFileSync(join(cwd, 'package.json'), JSON.stringify({ ...manifest, ...entry }));
+  writeFileSync(join(cwd, 'main.js'), `exports.activate = () => (${watchHost})(require, ${JSON.stringify(log)});`);
+  const packagePath = join(cwd, 'watcher.vsix');
+  const print = console.log;
+  console.log = () => {};
+  await createVSIX({ cwd, packagePath, dependencies: false, allowMissingRepository: true, skipLicense: true });
+  console.log = print;
+  return packagePath;
+}
+
+/** VS Code's own figure: loading the bundle, and running `activate`. */
+async function activationTime(code) {
+  await code.command('Developer: Show Running Extensions');
+  const row = code.page.locator('.runtime-extensions-editor .monaco-list-row', { hasText: 'Path Spectra' });
+  const time = Number(/Activation: (\d+)ms/.exec(await row.textContent())[1]);
+  await code.command('View: Close All Editors');
+  return time;
+}
+
+const dir = workFolder('editor');
+const store = join(dir, '.path-spectra');
+const setAside = join(workFolder('editor-watcher'), 'run.profile');
+const log = join(workFolder('editor-watcher'), 'pauses.log');
+profileLargeProject(dir);
+renameSync(join(store, 'run.profile'), setAside);
+rmSync(store, { recursive: true });
+mkdirSync(store);
+
+const { launchVsCode } = await tsImport('../test/editor/launch.ts', import.meta.url);
+const { code, close } = await launchVsCode({ roots: [dir], extensions: [await packageWatcher(log)] });
+const activations = [];
+const rows = [];
+
+async function step(name, action) {
+  writeFileSync(log, '');
+  const started = performance.now();
+  await action();
+  const took = performance.now() - started;
+  await sleep(2000);
+  const pauses = readFileSync(log, 'utf8').split('\n').filter(Boolean).map((line) => line.split(' ').map(Number));
+  const longest = (column) => Math.round(Math.max(0, ...pauses.map((pause) => pause[column])));
+  rows.push([name, Math.round(took), longest(0), longest(1)]);
+}
+
+try {
+  while (activations.push(await activationTime(code)) < ACTIVATIONS) {
+    await code.page.reload();
+    await code.ready();
+  }
+  // The first JavaScript file starts VS Code's own language support in the same host. That is not ours.
+  await code.open(join(dir, 'src/part0.js'));
+  await code.lens('Profile with Inputs').waitFor();
+  await sleep(5000);
+
+  await step('Nothing', () => {});
+  await step('A new profile appears, until its gutters show', async () => {
+    renameSync(setAside, join(store, 'run.profile'));
+    await code.editor('part0.js').locator('.coverage-deco-gutter').first().waitFor();
+  });
+  await step('Open the panel and light the first finding', async () => {
+    await code.status('of paths').click();
+    await code.row(/ against /).click();
+    await code.status('Decision').waitFor();
+  });
+  await step('Show Report, until its first finding shows', async () => {
+    await code.command('Path Spectra: Show Report');
+    await code.webview.locator('.verdict').first().waitFor();
+  });
+  await step('Compare the sets the other way round', async () => {
+    await code.command('Path Spectra: Compare Sets');
+    await code.quickRow('failed').click();
+    await code.page.locator('.quick-input-title', { hasText: '2 of 2' }).waitFor();
+    await code.quickRow('passed').click();
+    await code.pane('passed against failed').waitFor();
+  });
+} finally {
+  await close();
+}
+
+console.log(`Activation (target: under 100 ms): median ${median(activations)} ms of ${activations.join(', ')}.\n`);
+console.log(`${FUNCTIONS} functions, ${INPUTS} inputs. The target for the host's longest pause is 50 ms.\n`);
+printTable([['Step', 'Took, ms', 'Longest pause, ms', 'Most CPU in a pause, ms'], ...rows]);
