@@ -9,12 +9,14 @@ import { comparableSets, inputsForCoverage, inputsOfSet, listSets, type SetSize 
 import { soakOf, type SoakResult } from '../../analysis/soak-result';
 import { reportData, reportHtml } from '../../api/report';
 import type { Span } from '../../common/lines';
+import { surroundingsOf } from '../../hooks/surroundings';
 import type { SirDetails } from '../../inputs/sir/result';
 import type { AxiomDetails } from '../../profile/axiom-details';
 import type { Origin } from '../../profile/profile';
 import type { Hazard, SharedModel } from '../../profile/shared/model';
 import { readProfileFile } from '../../profile/store';
 import type { PathAddress } from '../../report/page/protocol';
+import { breakCondition } from './break-condition';
 import { type Finding, findingOf, type Findings, findingsOf } from './findings';
 import { type FilterChoices, filterChoices, type Gutters, guttersOf } from './gutters';
 import { drawPath, type PathChoice, pathChoices, type PathDrawing } from './paths';
@@ -28,6 +30,10 @@ export interface Summary {
   name: string;
   created: string;
   origin: Origin;
+  /** Every command that added to it. */
+  commands: string[][];
+  /** The sets that were named when it was recorded. */
+  namedSets: string[];
   notes: string[];
   sets: SetSize[];
   /** False for a profile of shared state, which holds source but no counts. */
@@ -62,9 +68,11 @@ export class Analyst {
     this.subject = new Subject(profile);
     this.coverage = coverageOf(profile);
     this.countsOf = countFiles(profile, profile.inputs);
-    const { name, created, origin } = profile;
+    const { name, created, origin, sets: namedSets } = profile;
+    const all = origin.kind === 'command' ? [...(surroundingsOf(profile)?.commands ?? []), origin.command] : [];
+    const commands = [...new Map(all.map((words) => [JSON.stringify(words), words])).values()];
     const { total, files, notes } = this.coverage;
-    return { name, created, origin, notes: notes.slice(0, 20), sets: listSets(profile), hasCounts: profile.inputs.length > 0, total, files };
+    return { name, created, origin, commands, namedSets, notes: notes.slice(0, 20), sets: listSets(profile), hasCounts: profile.inputs.length > 0, total, files };
   }
 
   /** Compares the wanted sets if the profile has them, else its default ones, if it has those. */
@@ -187,6 +195,12 @@ export class Analyst {
       .slice(0, 200)
       .map((each) => ({ ...each, suspects: each.suspects.slice(0, 5) }));
     return result && { ...result, findings: findings!, series: [] };
+  }
+
+  breakCondition(input: number, { file, start }: Spot): string | undefined {
+    const { profile } = this.subject;
+    const line = profile.files[file].lines.lineAt(this.offset(file, start));
+    return breakCondition(profile, this.comparison?.divergences ?? [], { input, file, line });
   }
 
   testName(index: number): TestName | undefined {

@@ -21,7 +21,7 @@ export const debugInput: Feature = (services) => [
     await confirmOrigin(services.context.workspaceState, profile);
     const { input, stop } = given && 'input' in given ? given : await chooseInput(services, profile, given);
     const configuration = await launchConfiguration(profile, input);
-    const breakpoints = stop ? await breakpointsAt(profile, stop) : [];
+    const breakpoints = stop ? await breakpointsAt(profile, stop, input) : [];
     vscode.debug.addBreakpoints(breakpoints);
     const ended = vscode.debug.onDidTerminateDebugSession((session) => {
       if (session.name === configuration.name && !session.parentSession) cleanUp();
@@ -60,7 +60,7 @@ async function chooseInput(
 }
 
 /** None where the user has one already. */
-async function breakpointsAt(profile: OpenProfile, stop: Spot): Promise<vscode.Breakpoint[]> {
+async function breakpointsAt(profile: OpenProfile, stop: Spot, input: InputRow): Promise<vscode.Breakpoint[]> {
   const range = (await profile.alignWorkingFile(stop.file))?.range(stop);
   if (!range)
     throw new Error(`${profile.placeOf(stop)} has changed since this profile. Profile again first.`);
@@ -72,14 +72,15 @@ async function breakpointsAt(profile: OpenProfile, stop: Spot): Promise<vscode.B
     other.location.uri.toString() === uri.toString() &&
     other.location.range.start.line === line;
   const location = new vscode.Location(uri, new vscode.Position(line, 0));
-  return vscode.debug.breakpoints.some(isThere) ? [] : [new vscode.SourceBreakpoint(location)];
+  const condition = await profile.ask.breakCondition(input.index, stop);
+  return vscode.debug.breakpoints.some(isThere) ? [] : [new vscode.SourceBreakpoint(location, true, condition)];
 }
 
 async function launchConfiguration(
   profile: OpenProfile,
   input: InputRow,
 ): Promise<vscode.DebugConfiguration> {
-  const { origin } = profile.summary;
+  const { origin, commands } = profile.summary;
   const { root } = profile.location;
   if (origin.kind === 'other')
     throw new Error(`This profile's inputs can't be run from here: ${origin.description}.`);
@@ -97,6 +98,8 @@ async function launchConfiguration(
     return { ...common, runtimeExecutable: executable, program: bundlePath('debug-input.cjs'), args };
   }
   const test = await profile.ask.testName(input.index);
-  const [program, ...runtimeArgs] = test ? narrowedTo(test, root, origin.command) : origin.command;
+  // A command without tests is one input, named after it.
+  const words = commands.find((each) => each.join(' ') === input.name) ?? origin.command;
+  const [program, ...runtimeArgs] = test ? narrowedTo(test, root, words) : words;
   return { ...common, runtimeExecutable: program === 'node' ? executable : program, runtimeArgs };
 }

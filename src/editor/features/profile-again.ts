@@ -3,7 +3,7 @@ import { isAbsolute, relative } from 'node:path';
 import * as vscode from 'vscode';
 import { messageOf } from '../../common/usage-error';
 import { command, debounced, plain, settings } from '../commands';
-import { confirmOrigin, repeatJob } from '../running/jobs';
+import { confirmOrigin, needsConfirming, repeatJob } from '../running/jobs';
 import type { Feature } from '../services';
 
 const ON_SAVE = 'profileOnSave';
@@ -15,6 +15,7 @@ export const profileAgain: Feature = ({ context, profiles, runner }) => {
     const profile = profiles.current;
     if (!profile || runner.isBusyOnRequest) return;
     try {
+      if (needsConfirming(state, profile)) throw new Error('run "Profile Again" once, to confirm its command');
       await runner.record({ ...(await repeatJob(state, profile)), quiet: true });
     } catch (error) {
       // Half-finished code gets saved all the time; that deserves no notification.

@@ -2,6 +2,7 @@ import { basename, dirname, resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { displayPath } from '../../common/files';
 import { PROFILE_EXTENSION } from '../../profile/store';
+import { answered } from '../commands';
 import type { OpenProfile } from '../open-profile';
 import type { Job } from './runner';
 import { requireTrust } from './requirements';
@@ -28,8 +29,11 @@ export function inputsJob(cwd: string, file: string): Job {
 
 /** The job that made a profile, once the user has agreed to what it runs. */
 export async function repeatJob(state: vscode.Memento, profile: OpenProfile): Promise<Job> {
+  const { origin, name, commands, namedSets } = profile.summary;
+  if (origin.kind === 'command' && (commands.length > 1 || namedSets.length > 0)) {
+    throw new Error('This profile was put together with --set or --append. Repeating one run would lose the others.');
+  }
   await confirmOrigin(state, profile);
-  const { origin, name } = profile.summary;
   const { root } = profile.location;
   if (origin.kind === 'other')
     throw new Error(`This profile can't be repeated from here: ${origin.description}.`);
@@ -56,22 +60,27 @@ export function approveOrigin(state: vscode.Memento, profile: OpenProfile): Then
 /** Anyone can write a profile, so what it says to run is shown first, once. */
 export async function confirmOrigin(state: vscode.Memento, profile: OpenProfile): Promise<void> {
   requireTrust();
-  const { origin, name } = profile.summary;
-  const { root, foreign } = profile.location;
-  if (origin.kind === 'other' || state.get<string[]>(APPROVED, []).includes(originKey(profile))) return;
-  if (origin.kind === 'inputs' && !foreign) return;
-  const words = origin.kind === 'inputs' ? ['path-spectra', 'profile', origin.file] : origin.command;
-  const shown = words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : JSON.stringify(word))).join(' ');
-  const detail = `The profile "${name}" was not recorded from this window. It names this command, to be run in ${root}:\n\n${shown}`;
-  const choice = await vscode.window.showWarningMessage(
-    "Run this profile's command?",
-    { modal: true, detail },
-    'Run',
-  );
-  if (choice !== 'Run') throw new vscode.CancellationError();
+  if (!needsConfirming(state, profile)) return;
+  const quoted = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : JSON.stringify(word));
+  const lines = commandsOf(profile).map((words) => words.map(quoted).join(' '));
+  const detail = [
+    `The profile "${profile.summary.name}" was not recorded from this window. It asks to run, in ${profile.location.root}:`,
+    ...lines,
+  ].join('\n\n');
+  await answered(vscode.window.showWarningMessage("Run this profile's command?", { modal: true, detail }, 'Run'));
   await approveOrigin(state, profile);
 }
 
-function originKey({ location, summary: { origin } }: OpenProfile): string {
-  return JSON.stringify([location.root, origin.kind === 'command' ? origin.command : origin]);
+export function needsConfirming(state: vscode.Memento, profile: OpenProfile): boolean {
+  const { kind } = profile.summary.origin;
+  if (kind === 'other' || (kind === 'inputs' && !profile.location.foreign)) return false;
+  return !state.get<string[]>(APPROVED, []).includes(originKey(profile));
+}
+
+function commandsOf({ summary: { origin, commands } }: OpenProfile): string[][] {
+  return origin.kind === 'inputs' ? [['path-spectra', 'profile', origin.file]] : commands;
+}
+
+function originKey(profile: OpenProfile): string {
+  return JSON.stringify([profile.location.root, commandsOf(profile)]);
 }

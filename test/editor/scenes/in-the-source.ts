@@ -53,7 +53,7 @@ export function inTheSource() {
     await eventually(() => code.cursorLine()).toBe(13);
 
     await code.line(FILE, "'adult'").getByText("'adult'").click();
-    await code.webview.locator('.graph .node.CURSOR:visible', { hasText: "'adult'" }).waitFor();
+    await code.webview.locator('.graph .node[aria-current=true]:visible', { hasText: "'adult'" }).waitFor();
   });
 
   test('coverage can be narrowed to one input', async () => {
