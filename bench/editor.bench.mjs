@@ -15,7 +15,9 @@ function watchHost(require, log) {
   const fs = require('node:fs');
   // Linux tells how long a thread was on a core, which leaves out waiting for one.
   const SCHEDULER = '/proc/thread-self/schedstat';
-  const onCore = fs.existsSync(SCHEDULER) ? () => parseInt(fs.readFileSync(SCHEDULER, 'utf8')) / 1e6 : () => 0;
+  const onCore = fs.existsSync(SCHEDULER)
+    ? () => parseInt(fs.readFileSync(SCHEDULER, 'utf8')) / 1e6
+    : () => 0;
   let last = { wall: performance.now(), cpu: onCore() };
   setInterval(() => {
     const now = { wall: performance.now(), cpu: onCore() };
@@ -29,11 +31,20 @@ async function packageWatcher(log) {
   const manifest = { name: 'watcher', publisher: 'bench', version: '1.0.0', engines: { vscode: '^1.110.0' } };
   const entry = { main: 'main.js', files: ['main.js'], activationEvents: ['onStartupFinished'] };
   writeFileSync(join(cwd, 'package.json'), JSON.stringify({ ...manifest, ...entry }));
-  writeFileSync(join(cwd, 'main.js'), `exports.activate = () => (${watchHost})(require, ${JSON.stringify(log)});`);
+  writeFileSync(
+    join(cwd, 'main.js'),
+    `exports.activate = () => (${watchHost})(require, ${JSON.stringify(log)});`,
+  );
   const packagePath = join(cwd, 'watcher.vsix');
   const print = console.log;
   console.log = () => {};
-  await createVSIX({ cwd, packagePath, dependencies: false, allowMissingRepository: true, skipLicense: true });
+  await createVSIX({
+    cwd,
+    packagePath,
+    dependencies: false,
+    allowMissingRepository: true,
+    skipLicense: true,
+  });
   console.log = print;
   return packagePath;
 }
@@ -67,7 +78,10 @@ async function step(name, action) {
   await action();
   const took = performance.now() - started;
   await sleep(2000);
-  const pauses = readFileSync(log, 'utf8').split('\n').filter(Boolean).map((line) => line.split(' ').map(Number));
+  const pauses = readFileSync(log, 'utf8')
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => line.split(' ').map(Number));
   const longest = (column) => Math.round(Math.max(0, ...pauses.map((pause) => pause[column])));
   rows.push([name, Math.round(took), longest(0), longest(1)]);
 }
@@ -107,6 +121,8 @@ try {
   await close();
 }
 
-console.log(`Activation (target: under 100 ms): median ${median(activations)} ms of ${activations.join(', ')}.\n`);
+console.log(
+  `Activation (target: under 100 ms): median ${median(activations)} ms of ${activations.join(', ')}.\n`,
+);
 console.log(`${FUNCTIONS} functions, ${INPUTS} inputs. The target for the host's longest pause is 50 ms.\n`);
 printTable([['Step', 'Took, ms', 'Longest pause, ms', 'Most CPU in a pause, ms'], ...rows]);

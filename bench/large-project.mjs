@@ -52,6 +52,9 @@ export function profileLargeProject(dir) {
   }
   writeFileSync(join(dir, 'orders.test.js'), TESTS);
   const args = [CLI, 'run', '--include', 'src/**', '--', process.execPath, 'orders.test.js'];
-  const { status, stderr } = spawnSync(process.execPath, args, { cwd: dir, stdio: ['ignore', 'ignore', 'pipe'] });
+  const { status, stderr } = spawnSync(process.execPath, args, {
+    cwd: dir,
+    stdio: ['ignore', 'ignore', 'pipe'],
+  });
   if (status > 1) throw new Error(`run exited with ${status}: ${stderr}`);
 }

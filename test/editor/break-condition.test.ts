@@ -20,11 +20,21 @@ test('a breakpoint waits for the diverging outcome, where asking has no side eff
   const { divergences } = compareSets(profile, 'low', 'high');
   const conditionsFor = (set) => {
     const input = profile.inputs.findIndex(({ sets }) => sets.includes(set));
-    return HEADS.map((_, index) => breakCondition(profile, divergences, { input, file: 0, line: 3 * index + 2 }));
+    return HEADS.map((_, index) =>
+      breakCondition(profile, divergences, { input, file: 0, line: 3 * index + 2 }),
+    );
   };
 
-  const stops = (condition) => condition && [{ n: 1 }, { n: 5 }, {}].map((scope) => runInNewContext(condition, scope));
+  const stops = (condition) =>
+    condition && [{ n: 1 }, { n: 5 }, {}].map((scope) => runInNewContext(condition, scope));
   const waits = [false, true, true];
-  expect(conditionsFor('high').map(stops)).toEqual([waits, waits, undefined, undefined, undefined, undefined]);
+  expect(conditionsFor('high').map(stops)).toEqual([
+    waits,
+    waits,
+    undefined,
+    undefined,
+    undefined,
+    undefined,
+  ]);
   expect(conditionsFor('low').filter(Boolean)).toEqual([]);
 });

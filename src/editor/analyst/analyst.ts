@@ -69,10 +69,22 @@ export class Analyst {
     this.coverage = coverageOf(profile);
     this.countsOf = countFiles(profile, profile.inputs);
     const { name, created, origin, sets: namedSets } = profile;
-    const all = origin.kind === 'command' ? [...(surroundingsOf(profile)?.commands ?? []), origin.command] : [];
+    const all =
+      origin.kind === 'command' ? [...(surroundingsOf(profile)?.commands ?? []), origin.command] : [];
     const commands = [...new Map(all.map((words) => [JSON.stringify(words), words])).values()];
     const { total, files, notes } = this.coverage;
-    return { name, created, origin, commands, namedSets, notes: notes.slice(0, 20), sets: listSets(profile), hasCounts: profile.inputs.length > 0, total, files };
+    return {
+      name,
+      created,
+      origin,
+      commands,
+      namedSets,
+      notes: notes.slice(0, 20),
+      sets: listSets(profile),
+      hasCounts: profile.inputs.length > 0,
+      total,
+      files,
+    };
   }
 
   /** Compares the wanted sets if the profile has them, else its default ones, if it has those. */

@@ -17,13 +17,15 @@ export function breakCondition(
   { input, file, line }: { input: number; file: number; line: number },
 ): string | undefined {
   const taken = divergences.find(
-    (each) => each.fileIndex === file && each.line === line && ranAnyOf(profile.inputs[input], new Set(each.pathIds)),
+    (each) =>
+      each.fileIndex === file && each.line === line && ranAnyOf(profile.inputs[input], new Set(each.pathIds)),
   );
   const step = taken?.kind === 'path' ? taken.prefix.at(-1) : undefined;
   if (step?.outcome !== 'true' && step?.outcome !== 'false') return undefined;
   const { source, lines } = profile.files[file];
   const [, upToItsEnd] = IF_HEAD.exec(source.slice(lines.offsetAt({ line, column: 0 }), step.span.end)) ?? [];
-  if (upToItsEnd === undefined || !HARMLESS.test(upToItsEnd) || NOT_JAVASCRIPT.test(upToItsEnd)) return undefined;
+  if (upToItsEnd === undefined || !HARMLESS.test(upToItsEnd) || NOT_JAVASCRIPT.test(upToItsEnd))
+    return undefined;
   const test = `${step.outcome === 'true' ? '!!' : '!'}(${source.slice(step.span.start, step.span.end)})`;
   // Compiling may have renamed an import.
   return `(() => { try { return ${test}; } catch { return true; } })()`;

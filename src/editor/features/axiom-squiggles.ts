@@ -13,12 +13,15 @@ export function siblingOf(uri: vscode.Uri, kind: AxiomFileKind): vscode.Uri {
 
 export const axiomSquiggles: Feature = ({ reader }) => {
   const diagnostics = vscode.languages.createDiagnosticCollection('Path Spectra axioms');
-  const isAxioms = (document: vscode.TextDocument): boolean => vscode.languages.match(AXIOM_DOCUMENTS, document) > 0;
+  const isAxioms = (document: vscode.TextDocument): boolean =>
+    vscode.languages.match(AXIOM_DOCUMENTS, document) > 0;
   const checkOpenFiles = debounced(250, async () => {
     const entries: [vscode.Uri, vscode.Diagnostic[]][] = [];
     const open = vscode.workspace.textDocuments.filter(isAxioms).map(({ uri }) => siblingOf(uri, 'axioms'));
     for (const uri of new Map(open.map((uri) => [uri.path, uri])).values()) {
-      const texts = await Promise.all(AXIOM_FILE_KINDS.map(async (kind) => [kind, await textOf(siblingOf(uri, kind))] as const));
+      const texts = await Promise.all(
+        AXIOM_FILE_KINDS.map(async (kind) => [kind, await textOf(siblingOf(uri, kind))] as const),
+      );
       // Other tools have files that end in .aliases or .vectors.
       if (texts[0][1] === undefined) continue;
       const problems = await reader.axiomProblems(Object.fromEntries(texts));
@@ -38,7 +41,9 @@ export const axiomSquiggles: Feature = ({ reader }) => {
 };
 
 async function textOf({ fsPath }: vscode.Uri): Promise<string | undefined> {
-  const open = vscode.workspace.textDocuments.find(({ uri }) => uri.scheme === 'file' && uri.fsPath === fsPath);
+  const open = vscode.workspace.textDocuments.find(
+    ({ uri }) => uri.scheme === 'file' && uri.fsPath === fsPath,
+  );
   return open?.getText() ?? readFile(fsPath, 'utf8').catch(() => undefined);
 }
 

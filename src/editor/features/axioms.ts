@@ -24,7 +24,10 @@ export const axioms: Feature = (services) => {
     vscode.languages.registerCodeLensProvider(AXIOM_DOCUMENTS, {
       onDidChangeCodeLenses: profiles.onDidOpen,
       provideCodeLenses: async (document) => [
-        new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), callOf('checkAxioms', '$(play)\u00a0Check axioms', document.uri)),
+        new vscode.CodeLens(
+          new vscode.Range(0, 0, 0, 0),
+          callOf('checkAxioms', '$(play)\u00a0Check axioms', document.uri),
+        ),
         ...(profiles.current ? await resultLenses(profiles.current, document) : []),
       ],
     }),
@@ -38,7 +41,10 @@ export const axioms: Feature = (services) => {
 
 async function chooseAxioms(given: unknown): Promise<vscode.Uri> {
   const active = vscode.window.activeTextEditor?.document;
-  const uri = given instanceof vscode.Uri ? given : active && vscode.languages.match(AXIOM_DOCUMENTS, active) && active.uri;
+  const uri =
+    given instanceof vscode.Uri
+      ? given
+      : active && vscode.languages.match(AXIOM_DOCUMENTS, active) && active.uri;
   if (uri) return siblingOf(uri, 'axioms');
   const found = await vscode.workspace.findFiles('**/*.axioms', '**/node_modules/**');
   if (found.length === 0) throw new Error('This workspace has no .axioms file.');
@@ -55,7 +61,9 @@ async function check(services: Services, file: vscode.Uri, module?: vscode.Uri):
   } catch (error) {
     if (module || !(error instanceof Refusal && error.message.includes('--module'))) throw error;
     const title = `Which module does ${basename(file.fsPath)} describe?`;
-    const [chosen] = await answered(vscode.window.showOpenDialog({ title, defaultUri: vscode.Uri.joinPath(file, '..') }));
+    const [chosen] = await answered(
+      vscode.window.showOpenDialog({ title, defaultUri: vscode.Uri.joinPath(file, '..') }),
+    );
     return check(services, file, chosen);
   }
   await present(services, 'axioms');
@@ -65,7 +73,10 @@ async function check(services: Services, file: vscode.Uri, module?: vscode.Uri):
 async function resultLenses(profile: OpenProfile, document: vscode.TextDocument): Promise<vscode.CodeLens[]> {
   const details = await profile.ask.axioms();
   if (!details || profile.uriOf(details.file).fsPath !== document.uri.fsPath) return [];
-  const firstWords = document.getText().split('\n').map((line) => /^\s*(\w+)(?![\w(])/.exec(line)?.[1]);
+  const firstWords = document
+    .getText()
+    .split('\n')
+    .map((line) => /^\s*(\w+)(?![\w(])/.exec(line)?.[1]);
   return details.axioms.flatMap((axiom) => {
     const line = firstWords[axiom.line - 1] === axiom.name ? axiom.line - 1 : firstWords.indexOf(axiom.name);
     if (line < 0) return [];
@@ -80,7 +91,9 @@ function isComparable({ tests, failures, untried }: AxiomOutcome): boolean {
 }
 
 function resultWords({ tests, failures }: AxiomOutcome): string {
-  return failures > 0 ? `failed ${formatCount(failures)} of ${counted(tests, 'test')}` : `passed ${counted(tests, 'test')}`;
+  return failures > 0
+    ? `failed ${formatCount(failures)} of ${counted(tests, 'test')}`
+    : `passed ${counted(tests, 'test')}`;
 }
 
 function axiomRow(file: string, axiom: AxiomOutcome): Row {

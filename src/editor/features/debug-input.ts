@@ -60,7 +60,11 @@ async function chooseInput(
 }
 
 /** None where the user has one already. */
-async function breakpointsAt(profile: OpenProfile, stop: Spot, input: InputRow): Promise<vscode.Breakpoint[]> {
+async function breakpointsAt(
+  profile: OpenProfile,
+  stop: Spot,
+  input: InputRow,
+): Promise<vscode.Breakpoint[]> {
   const range = (await profile.alignWorkingFile(stop.file))?.range(stop);
   if (!range)
     throw new Error(`${profile.placeOf(stop)} has changed since this profile. Profile again first.`);
@@ -73,7 +77,9 @@ async function breakpointsAt(profile: OpenProfile, stop: Spot, input: InputRow):
     other.location.range.start.line === line;
   const location = new vscode.Location(uri, new vscode.Position(line, 0));
   const condition = await profile.ask.breakCondition(input.index, stop);
-  return vscode.debug.breakpoints.some(isThere) ? [] : [new vscode.SourceBreakpoint(location, true, condition)];
+  return vscode.debug.breakpoints.some(isThere)
+    ? []
+    : [new vscode.SourceBreakpoint(location, true, condition)];
 }
 
 async function launchConfiguration(

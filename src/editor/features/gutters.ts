@@ -41,7 +41,8 @@ class CoveragePublisher implements vscode.Disposable {
   async publish(profile: OpenProfile | undefined): Promise<void> {
     const hadCoverage = this.controller !== undefined;
     this.dispose();
-    if (!profile?.summary.hasCounts) return void (hadCoverage && vscode.commands.executeCommand('testing.coverage.close'));
+    if (!profile?.summary.hasCounts)
+      return void (hadCoverage && vscode.commands.executeCommand('testing.coverage.close'));
     const controller = (this.controller = vscode.tests.createTestController(
       commandId('inputs'),
       'Path Spectra',

@@ -15,7 +15,8 @@ export const profileAgain: Feature = ({ context, profiles, runner }) => {
     const profile = profiles.current;
     if (!profile || runner.isBusyOnRequest) return;
     try {
-      if (needsConfirming(state, profile)) throw new Error('run "Profile Again" once, to confirm its command');
+      if (needsConfirming(state, profile))
+        throw new Error('run "Profile Again" once, to confirm its command');
       await runner.record({ ...(await repeatJob(state, profile)), quiet: true });
     } catch (error) {
       // Half-finished code gets saved all the time; that deserves no notification.

@@ -26,7 +26,8 @@ export const sharedState: Feature = ({ profiles, runner, report }) => {
       const job = { title: `Watching shared state in ${name}`, cwd, args: ['shared', ...args] };
       // A server never ends by itself, so cancelling is how its run is finished.
       const { profile } = await runner.record({ ...job, keepsPartialResult: true });
-      if ((await profile.ask.hazards()).length > 0) await vscode.commands.executeCommand('workbench.panel.markers.view.focus');
+      if ((await profile.ask.hazards()).length > 0)
+        await vscode.commands.executeCommand('workbench.panel.markers.view.focus');
       report.show({ section: 'shared' });
     }),
   ];
@@ -38,21 +39,31 @@ function activeScript(): vscode.Uri | undefined {
 }
 
 /** A hazard goes once either of its lines has been changed: that may have mended it. */
-async function entryOf(profile: OpenProfile, hazard: Hazard): Promise<[vscode.Uri, vscode.Diagnostic[]] | undefined> {
+async function entryOf(
+  profile: OpenProfile,
+  hazard: Hazard,
+): Promise<[vscode.Uri, vscode.Diagnostic[]] | undefined> {
   const { kind, message, read, write, interleaving } = hazard;
-  const [readAt, writeAt, ...steps] = await Promise.all([read, write, ...interleaving].map((place) => locate(profile, place)));
+  const [readAt, writeAt, ...steps] = await Promise.all(
+    [read, write, ...interleaving].map((place) => locate(profile, place)),
+  );
   if (!readAt || !writeAt) return undefined;
   const diagnostic = new vscode.Diagnostic(writeAt.range, message, vscode.DiagnosticSeverity.Warning);
   diagnostic.source = 'Path Spectra';
   diagnostic.code = kind;
   diagnostic.relatedInformation = interleaving.flatMap(({ thread, action }, index) => {
     const location = steps[index];
-    return location ? new vscode.DiagnosticRelatedInformation(location, `${index + 1}. ${thread} ${action}`) : [];
+    return location
+      ? new vscode.DiagnosticRelatedInformation(location, `${index + 1}. ${thread} ${action}`)
+      : [];
   });
   return [writeAt.uri, [diagnostic]];
 }
 
-async function locate(profile: OpenProfile, { file: path, line }: SharedPlace): Promise<vscode.Location | undefined> {
+async function locate(
+  profile: OpenProfile,
+  { file: path, line }: SharedPlace,
+): Promise<vscode.Location | undefined> {
   const uri = profile.uriOf(path);
   const file = profile.fileOf(uri);
   if (file === undefined) return undefined;

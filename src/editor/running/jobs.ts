@@ -31,7 +31,9 @@ export function inputsJob(cwd: string, file: string): Job {
 export async function repeatJob(state: vscode.Memento, profile: OpenProfile): Promise<Job> {
   const { origin, name, commands, namedSets } = profile.summary;
   if (origin.kind === 'command' && (commands.length > 1 || namedSets.length > 0)) {
-    throw new Error('This profile was put together with --set or --append. Repeating one run would lose the others.');
+    throw new Error(
+      'This profile was put together with --set or --append. Repeating one run would lose the others.',
+    );
   }
   await confirmOrigin(state, profile);
   const { root } = profile.location;
@@ -67,7 +69,9 @@ export async function confirmOrigin(state: vscode.Memento, profile: OpenProfile)
     `The profile "${profile.summary.name}" was not recorded from this window. It asks to run, in ${profile.location.root}:`,
     ...lines,
   ].join('\n\n');
-  await answered(vscode.window.showWarningMessage("Run this profile's command?", { modal: true, detail }, 'Run'));
+  await answered(
+    vscode.window.showWarningMessage("Run this profile's command?", { modal: true, detail }, 'Run'),
+  );
   await approveOrigin(state, profile);
 }
 

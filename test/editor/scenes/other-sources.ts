@@ -9,7 +9,8 @@ export function otherSources() {
     const { code, project } = stage;
     const { keyboard } = code.page;
     writeFiles(project, {
-      'half.cjs': 'exports.twice = (n) => n * 2;\nexports.half = (n) => {\n  if (n > 10) return n;\n  return n / 2;\n};\n',
+      'half.cjs':
+        'exports.twice = (n) => n * 2;\nexports.half = (n) => {\n  if (n > 10) return n;\n  return n / 2;\n};\n',
       'half.signatures': 'int twice (int)\nint half (int)\n',
       'half.vectors': 'one 1\ntwo 2\nnine 9\n',
       'half.axioms': 'undoes halve(twice(int n)) == n\ngrows twice(n) > n\n',
@@ -17,7 +18,11 @@ export function otherSources() {
     await code.open(join(project, 'half.axioms'));
     const editor = code.editor('half.axioms');
     await editor.locator('.squiggly-error').first().waitFor();
-    const colorOf = (text) => editor.getByText(text, { exact: true }).first().evaluate((span) => getComputedStyle(span).color);
+    const colorOf = (text) =>
+      editor
+        .getByText(text, { exact: true })
+        .first()
+        .evaluate((span) => getComputedStyle(span).color);
     expect(await colorOf('undoes')).not.toBe(await colorOf('int'));
 
     await editor.getByText('halve').dblclick();
@@ -45,7 +50,9 @@ Promise.all([deposit(1), deposit(2)]);
     await code.open(join(project, 'bank.js'));
     await code.command('Path Spectra: Find Shared State');
     await code.quickRow('Run bank.js').click();
-    const problem = code.page.locator('.markers-panel .monaco-list-row', { hasText: /balance.*lost-update.*Ln 5/ });
+    const problem = code.page.locator('.markers-panel .monaco-list-row', {
+      hasText: /balance.*lost-update.*Ln 5/,
+    });
     await problem.waitFor();
     await code.line('bank.js', 'before + amount').getByText('before').dblclick();
     await code.page.keyboard.insertText('balance');
@@ -56,7 +63,8 @@ Promise.all([deposit(1), deposit(2)]);
   test('a soak lists what it found', async () => {
     const { code, project } = stage;
     writeFiles(project, {
-      'flaky.js': "let calls = 0;\nexports.call = () => {\n  if (++calls === 5) throw new Error('fifth call');\n};\n",
+      'flaky.js':
+        "let calls = 0;\nexports.call = () => {\n  if (++calls === 5) throw new Error('fifth call');\n};\n",
       'flaky.inputs.json': { function: './flaky.js#call', include: ['flaky.js'], sets: { calls: [[]] } },
     });
     await code.open(join(project, 'flaky.inputs.json'));

@@ -32,7 +32,10 @@ export function profilesFromElsewhere() {
     const { code, outside, project } = stage;
     writeFiles(outside, { 'greet.js': GREET, 'greet.test.js': GREET_TESTS });
     cli(outside, ['run', '--', 'node', 'greet.test.js']);
-    writeFiles(project, { 'greet.js': GREET.replace('Who is there?', 'Hello'), 'greet.test.js': GREET_TESTS });
+    writeFiles(project, {
+      'greet.js': GREET.replace('Who is there?', 'Hello'),
+      'greet.test.js': GREET_TESTS,
+    });
     await code.open(join(project, 'greet.js'));
     await code.command('Path Spectra: Open Profile');
     await code.quickRow('Browse…').click();
