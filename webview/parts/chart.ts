@@ -1,4 +1,4 @@
-import { extent, max } from 'd3-array';
+import { extent } from 'd3-array';
 import { axisBottom, axisLeft } from 'd3-axis';
 import { scaleLinear } from 'd3-scale';
 import { create, type Selection } from 'd3-selection';
@@ -66,7 +66,8 @@ export function lineChart({
     const [bottom, right] = [HEIGHT - MARGIN.bottom, width - MARGIN.right];
     const xs = [...all.map(([x]) => x), ...events.map(({ x }) => x)];
     const x = scaleLinear(extent(xs) as [number, number], [MARGIN.left, right]);
-    const y = scaleLinear([0, top ?? (max(all, ([, value]) => value) || 1)], [bottom, MARGIN.top]).nice(4);
+    const [lowest, highest] = extent([0, ...all.map(([, value]) => value)]) as [number, number];
+    const y = scaleLinear([lowest, top ?? (highest || 1)], [bottom, MARGIN.top]).nice(4);
     const across = axisBottom<number>(x)
       .tickValues(x.ticks(width / 110).filter(Number.isInteger))
       .tickFormat(formatCount);
@@ -108,7 +109,8 @@ export function lineChart({
     marks.append('path').attr('d', `M0,${MARGIN.top - 2}V${bottom}`);
     marks
       .append('text')
-      .attr('y', MARGIN.top - 6)
+      .attr('y', (_, index) => bottom - 6 - index * 13)
+      .attr('x', (event) => (x(event.x) > width / 2 ? -4 : 4))
       .attr('text-anchor', (event) => (x(event.x) > width / 2 ? 'end' : 'start'))
       .text(({ text }) => text);
   });

@@ -85,7 +85,7 @@ function render({ model, sides }: Report, container: HTMLElement): void {
       }),
     h('div.toolbar', {}, search, filter, h('span.hint', {}, 'Each row counts its input and all before it.')),
     h(
-      'table.data.cumulative',
+      hasSets ? 'table.data.cumulative.with-sets' : 'table.data.cumulative',
       {},
       tableHead(
         '#No.',

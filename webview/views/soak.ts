@@ -3,7 +3,7 @@ import { type SoakFinding, soakOf, type SoakResult } from '../../src/analysis/so
 import { counted } from '../../src/analysis/words';
 import type { SoakFindingKind, SoakSample, SoakSeries } from '../../src/inputs/soak/observations';
 import { type Child, fill, h } from '../dom';
-import { lineChart, type LineChartOptions } from '../parts/chart';
+import { lineChart, type LineChartOptions, type Series } from '../parts/chart';
 import { Pager } from '../parts/controls';
 import { outcomeMark } from '../parts/marks';
 import { prose } from '../parts/words';
@@ -77,20 +77,18 @@ function findingCard(
 
 function inputBlock(context: SectionContext, series: SoakSeries, findings: SoakFinding[]): Child {
   const { input, iterations, failures, samples } = series;
-  const plot = (
-    options: Pick<LineChartOptions, 'title' | 'format' | 'steps' | 'events'>,
-    fields: Partial<Record<keyof SoakSample, string>>,
-  ): Child => {
-    const lines = Object.entries(fields).map(([field, name]) => ({
-      name,
-      points: samples.flatMap((sample): [number, number][] => {
-        const value = sample[field as keyof SoakSample];
-        return value === undefined ? [] : [[sample.iteration, value]];
-      }),
-    }));
-    const drawn = lines.filter(({ points }) => points.length > 1);
-    return drawn.length > 0 && lineChart({ ...options, unit: 'iterations', series: drawn });
-  };
+  const pointsOf = (field: keyof SoakSample): Series['points'] =>
+    samples.flatMap(({ iteration, [field]: value }): Series['points'] =>
+      value === undefined ? [] : [[iteration, value]],
+    );
+  // Measured from zero, a slow leak in a large heap would look flat.
+  const growth = (name: string, points: Series['points']): Series => ({
+    name: `${name}, from ${formatBytes(points[0]?.[1] ?? 0)}`,
+    points: points.map(([iteration, bytes]) => [iteration, bytes - points[0][1]]),
+  });
+  const plot = (options: Omit<LineChartOptions, 'unit' | 'series'>, ...lines: Series[]): Child =>
+    lines.every(({ points }) => points.length > 1) &&
+    lineChart({ ...options, unit: 'iterations', series: lines });
   // A leak is a trend, so it has no one place on the axis.
   const events = findings
     .filter(({ kind }) => !kind.endsWith('leak'))
@@ -104,14 +102,22 @@ function inputBlock(context: SectionContext, series: SoakSeries, findings: SoakF
     h(
       'div.charts',
       {},
-      plot({ title: 'Memory', format: formatBytes }, { heap: 'Heap', external: 'External' }),
-      plot({ title: 'Open handles', steps: true }, { handles: 'Handles' }),
-      plot({ title: 'Drift: distinct paths so far', steps: true, events }, { paths: 'Paths' }),
+      plot(
+        { title: 'Memory growth', format: formatBytes },
+        growth('Heap', pointsOf('heap')),
+        growth('External', pointsOf('external')),
+      ),
+      plot({ title: 'Open handles', steps: true }, { name: 'Handles', points: pointsOf('handles') }),
+      plot(
+        { title: 'Drift: distinct paths so far', steps: true, events },
+        { name: 'Paths', points: pointsOf('paths') },
+      ),
     ),
   );
 }
 
 function formatBytes(bytes: number): string {
-  const [divisor, unit] = bytes >= 1e9 ? [1e9, 'GB'] : bytes >= 1e6 ? [1e6, 'MB'] : [1e3, 'kB'];
+  const size = Math.abs(bytes);
+  const [divisor, unit] = size >= 1e9 ? [1e9, 'GB'] : size >= 1e6 ? [1e6, 'MB'] : [1e3, 'kB'];
   return bytes === 0 ? '0' : `${Number((bytes / divisor).toPrecision(3))} ${unit}`;
 }
