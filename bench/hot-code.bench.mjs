@@ -1,22 +1,17 @@
 // How much slower real libraries run once they are hot: under `path-spectra run`, istanbul and V8 block coverage.
 import { execFileSync } from 'node:child_process';
-import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { createInstrumenter } from 'istanbul-lib-instrument';
-import { globSync } from 'tinyglobby';
+import { copyForIstanbul, globOf, installLibraries } from './hot-code/libraries.mjs';
 import { WORKLOADS } from './hot-code/workloads.mjs';
-import { CLI, geometricMean, installed, printTable, ROOT } from './support.mjs';
+import { CLI, geometricMean, printTable, ROOT } from './support.mjs';
 
 const ROUNDS = Number(process.env.ROUNDS ?? 3);
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(WORKLOADS);
-const cwd = installed(
-  'hot-code',
-  Object.entries(WORKLOADS).map(([name, { version }]) => `${name}@${version}`),
-);
+const cwd = installLibraries();
 const MEASURE = join(ROOT, 'bench/hot-code/measure.mjs');
 const V8_FOLDER = join(cwd, 'v8-coverage');
 
-const globOf = (name) => `node_modules/${name}/${WORKLOADS[name].include}`;
 const node = (args, env) =>
   JSON.parse(
     execFileSync(process.execPath, args, { cwd, env: { ...process.env, ...env }, encoding: 'utf8' }),
@@ -30,22 +25,9 @@ const TOOLS = {
   V8: (name) => node([MEASURE, name], { NODE_V8_COVERAGE: V8_FOLDER }),
 };
 
-/** Copies the library, with the code that nyc would run in place of its own. */
-function instrumentCopy(name) {
-  const copy = join(cwd, 'node_modules', `${name}-istanbul`);
-  cpSync(join(cwd, 'node_modules', name), copy, { recursive: true });
-  const instrumenter = createInstrumenter({ esModules: name === 'p-map', autoWrap: true });
-  for (const file of globSync(WORKLOADS[name].include, { cwd: copy, absolute: true })) {
-    if (/\.c?js$/.test(file))
-      writeFileSync(file, instrumenter.instrumentSync(readFileSync(file, 'utf8'), file));
-  }
-}
-
-const tools = Object.keys(TOOLS).filter(
-  (tool) => !process.env.NO_PEERS || tool.startsWith('P') || tool === 'plain',
-);
+const tools = Object.keys(TOOLS);
 const rows = names.map((name) => {
-  if (tools.includes('istanbul')) instrumentCopy(name);
+  copyForIstanbul(cwd, name);
   const runs = tools.map(() => []);
   // The tools take turns, so that a slow spell of the machine falls on all of them.
   for (let round = 0; round < ROUNDS; round++)

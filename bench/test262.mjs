@@ -1,5 +1,5 @@
 // Checks that every test of test262's test/language that passes plain also passes with probes.
-// Usage: node bench/test262.mjs DIR [FILTER], where DIR is a checkout of tc39/test262.
+// Usage: node --experimental-vm-modules bench/test262.mjs DIR [FILTER], where DIR is a checkout of tc39/test262.
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, relative, resolve } from 'node:path';
@@ -16,15 +16,26 @@ if (!suite || !vm.SourceTextModule) {
 }
 
 const enginePath = join(ROOT, '.cache/engine.cjs');
-const contents = `export * from './src/instrument/instrument'; export * from './src/runtime/runtime';`;
+const parts = ['instrument/instrument', 'runtime/runtime', 'hooks/disguise', 'hooks/function-text'];
+const contents = parts.map((part) => `export * from './src/${part}';`).join('');
 buildSync({
   stdin: { contents, resolveDir: ROOT },
   bundle: true,
   platform: 'node',
   external: ['oxc-parser'],
+  define: { ENGINE_HASH: '""' },
   outfile: enginePath,
 });
-const { instrument, Runtime } = createRequire(import.meta.url)(enginePath);
+const { hideProbesFromToString, instrument, probeRemover, Runtime } = createRequire(import.meta.url)(
+  enginePath,
+);
+
+// By id: the files of the test that is running.
+const probed = new Map();
+const withoutProbes = probeRemover({
+  read: (name) => `{}\n${JSON.stringify(probed.get(name.split('.')[0]).insertions)}\n`,
+  codeOf: (_, id) => probed.get(id).code,
+});
 
 const harness = new Map();
 function harnessScript(name) {
@@ -47,6 +58,7 @@ function metadata(source) {
 function newRealm() {
   const context = vm.createContext(vm.constants.DONT_CONTEXTIFY);
   new Runtime({ onFile() {}, onTablePath() {} }).exposeTo(context);
+  hideProbesFromToString(context, withoutProbes);
   context.$262 = {
     global: vm.runInContext('this', context),
     evalScript: (code) => vm.runInContext(code, context),
@@ -105,7 +117,11 @@ async function failureOf(file, source, { flags, includes, type }, transform) {
 
 process.on('unhandledRejection', () => {});
 let files = 0;
-const withProbes = (text, name) => instrument(text, name, { id: `${files++}`.padStart(10, '0') }).code;
+function withProbes(text, name) {
+  const id = `${files++}`.padStart(10, '0');
+  probed.set(id, instrument(text, name, { id }));
+  return probed.get(id).code;
+}
 const tally = { runs: 0, passPlain: 0, passProbed: 0, earlyErrors: 0, refused: 0 };
 for (const file of globSync('test/language/**/*.js', { cwd: suite, absolute: true }).sort()) {
   if (file.includes('_FIXTURE') || !file.includes(filter)) continue;
@@ -119,6 +135,7 @@ for (const file of globSync('test/language/**/*.js', { cwd: suite, absolute: tru
       : ['', '"use strict";'];
   for (const prefix of prefixes) {
     tally.runs++;
+    probed.clear();
     if (await failureOf(file, prefix + source, meta, (text) => text)) continue;
     tally.passPlain++;
     // What can't be instrumented runs as it is, as in the product.

@@ -21,22 +21,33 @@ export function endsSpelledPath(node: Node): boolean {
   return node.ending === 'throw' && node.edges[0].to === null;
 }
 
+interface PathCount {
+  all: number;
+  withoutDecision: number;
+}
+
+const NONE: PathCount = { all: 0, withoutDecision: 0 };
+const sum = (a: PathCount, b: PathCount): PathCount => ({
+  all: a.all + b.all,
+  withoutDecision: a.withoutDecision + b.withoutDecision,
+});
+const larger = (a: PathCount, b: PathCount): PathCount => (b.all > a.all ? b : a);
+
 export function countSpelledPaths({ starts, nodes }: Graph, conditions: Condition[]): number {
-  const count = (barred: (mark: number) => boolean): number => {
-    const from = new Array<number>(nodes.length).fill(0);
-    const through = (edge: Edge): number => (edge.to && !edge.marks.some(barred) ? from[edge.to.index] : 0);
-    for (let index = nodes.length - 1; index >= 0; index--) {
-      const node = nodes[index];
-      const condition = node.opensTry ? node.edges[0].to!.condition : node.condition;
-      let paths = Number(endsSpelledPath(node));
-      for (const edge of spelledEdges(node)) {
-        paths = conditions[condition]?.ignored ? Math.max(paths, through(edge)) : paths + through(edge);
-      }
-      from[index] = paths;
-    }
-    return starts.reduce((sum, { edge }) => sum + through(edge), 0);
+  const from = new Array<PathCount>(nodes.length);
+  const through = ({ to, marks }: Edge): PathCount => {
+    if (!to || marks.includes(IGNORED_ARM)) return NONE;
+    return marks.some(isArmMark) ? { all: from[to.index].all, withoutDecision: 0 } : from[to.index];
   };
-  return count((mark) => mark === IGNORED_ARM) - count((mark) => mark === IGNORED_ARM || isArmMark(mark));
+  for (let index = nodes.length - 1; index >= 0; index--) {
+    const node = nodes[index];
+    const condition = node.opensTry ? node.edges[0].to!.condition : node.condition;
+    from[index] = endsSpelledPath(node) ? { all: 1, withoutDecision: 1 } : NONE;
+    for (const edge of spelledEdges(node))
+      from[index] = (conditions[condition]?.ignored ? larger : sum)(from[index], through(edge));
+  }
+  const { all, withoutDecision } = starts.reduce((total, { edge }) => sum(total, through(edge)), NONE);
+  return all - withoutDecision;
 }
 
 /** Names the spelled-out path that a recorded path amounts to. */

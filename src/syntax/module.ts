@@ -18,7 +18,7 @@ function loadsOthersFirst(node: Ast.Node): boolean {
 
 /** Builds the graph of every unit in a file. A file under `ignore file` has no units. */
 export function planFile(source: string, fileName: string): FilePlan {
-  const parsed = parse(source, fileName);
+  const parsed = parse(source, fileName, true);
   const { body } = parsed.program;
   const file: FileWalk = {
     units: [],

@@ -31,11 +31,14 @@ function sourceTypesOf(file: string): Oxc.ParserOptions['sourceType'][] {
 }
 
 /** Gives an ESTree with parentheses kept and UTF-16 offsets. `file` decides the language. */
-export function parse(source: string, file: string): Parsed {
+export function parse(source: string, file: string, checksScopes = false): Parsed {
   parseSync ??= loadParser();
+  const lang = languageOf(file);
+  // Braces of ours could make such an error go away. TypeScript's compilers differ on them, so they decide.
+  const showSemanticErrors = checksScopes && lang === 'jsx';
   let firstError: Oxc.OxcError | undefined;
   for (const sourceType of sourceTypesOf(file)) {
-    const result = parseSync(file, source, { lang: languageOf(file), sourceType, preserveParens: true });
+    const result = parseSync(file, source, { lang, sourceType, preserveParens: true, showSemanticErrors });
     const error = result.errors.find(({ severity }) => severity === ('Error' as Oxc.Severity));
     if (!error) return { program: result.program, comments: result.comments };
     firstError ??= error;

@@ -48,6 +48,11 @@ if (settingsFile && existsSync(settingsFile)) {
     script,
   });
   hideProbesFromToString(globalThis, withoutSharedProbes);
-  checkTypesWithoutProbes({ withoutProbes: withoutSharedProbes });
-  hookLoaders(fileFilter(rules), probe);
+  const includes = fileFilter(rules);
+  checkTypesWithoutProbes({
+    instrument: (file, source) => (includes(file) ? probe(file, source) : source),
+    withoutProbes: withoutSharedProbes,
+    hasProbes: (text) => text.includes(INSERTION_END),
+  });
+  hookLoaders(includes, probe);
 }
