@@ -1,3 +1,5 @@
+import { deleteProperty } from '../runtime/primordials';
+
 const { Error } = globalThis;
 const { captureStackTrace } = Error;
 
@@ -7,6 +9,7 @@ export function callSites(
   limit: number,
 ): NodeJS.CallSite[] | undefined {
   const { prepareStackTrace, stackTraceLimit } = Error;
+  const hadPreparer = 'prepareStackTrace' in Error;
   try {
     Error.prepareStackTrace = (_, sites) => sites;
     Error.stackTraceLimit = limit;
@@ -16,7 +19,8 @@ export function callSites(
   const holder: { stack?: unknown } = {};
   captureStackTrace(holder, above);
   const { stack } = holder;
-  Error.prepareStackTrace = prepareStackTrace;
+  if (hadPreparer) Error.prepareStackTrace = prepareStackTrace;
+  else deleteProperty(Error, 'prepareStackTrace');
   Error.stackTraceLimit = stackTraceLimit;
   return typeof stack === 'object' ? (stack as NodeJS.CallSite[]) : undefined;
 }

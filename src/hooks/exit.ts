@@ -8,6 +8,7 @@ interface Internals {
   emit: AnyMethod;
   reallyExit: AnyMethod;
   _kill: AnyMethod;
+  _fatalException: AnyMethod;
 }
 
 export interface ExitListener {
@@ -15,8 +16,19 @@ export interface ExitListener {
   afterExitEvent(): void;
   /** `process.exit` is about to end the thread, with calls still on the stack. */
   beforeHalt(): void;
-  /** The process is about to send a signal, perhaps to itself. */
-  beforeKill(): void;
+  /** The process may be about to die with no `exit` event: it sends a signal, or has an uncaught error. */
+  inDanger(): void;
+}
+
+const { queueMicrotask } = globalThis;
+const LAST_MICROTASKS = 32;
+
+/** When a process ends by itself, the promises that its `exit` listeners settle still get their turn. */
+function afterExitEvent(listener: ExitListener): void {
+  listener.afterExitEvent();
+  let turns = LAST_MICROTASKS;
+  const wait = (): void => (turns-- > 0 ? queueMicrotask(wait) : listener.inDanger());
+  wait();
 }
 
 /** Watches for the end without a listener, which the program could see, remove, or outlast with its own. */
@@ -29,7 +41,7 @@ export function watchExit(listener: ExitListener): void {
       try {
         return apply(inner, this, args);
       } finally {
-        if (args[0] === 'exit') listener.afterExitEvent();
+        if (args[0] === 'exit') afterExitEvent(listener);
       }
     };
   defineProperty(process, 'emit', {
@@ -46,5 +58,14 @@ export function watchExit(listener: ExitListener): void {
     }, original);
   };
   runBefore('reallyExit', listener.beforeHalt);
-  runBefore('_kill', listener.beforeKill);
+  runBefore('_kill', listener.inDanger);
+
+  const { _fatalException: handleUncaught } = internals;
+  internals._fatalException = disguise((...args) => {
+    try {
+      return apply(handleUncaught, process, args);
+    } finally {
+      listener.inDanger();
+    }
+  }, handleUncaught);
 }

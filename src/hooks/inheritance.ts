@@ -7,6 +7,7 @@ import { delimiter } from 'node:path';
 import threads = require('node:worker_threads');
 import {
   apply,
+  bare,
   defineProperty,
   exec,
   indexOf,
@@ -42,7 +43,7 @@ export function inheritedVariables(
   const option = preloadOption(inheritance.preload);
   return {
     NODE_OPTIONS: nodeOptions === undefined ? option : `${option} ${nodeOptions}`,
-    [VARIABLE]: stringify(inheritance),
+    [VARIABLE]: stringify(bare({ ...inheritance })),
   };
 }
 
@@ -79,7 +80,7 @@ export function passOnInheritance(current: () => Inheritance, beforeWorker?: () 
   ): object => {
     beforeWorker?.();
     const inheritance = current();
-    threads.setEnvironmentData(VARIABLE, stringify(inheritance));
+    threads.setEnvironmentData(VARIABLE, stringify(bare({ ...inheritance })));
     // A worker with neither of these has the options of its process, the preload included.
     if (options?.execArgv || (options?.env && options.env !== threads.SHARE_ENV)) {
       options = {
@@ -89,7 +90,7 @@ export function passOnInheritance(current: () => Inheritance, beforeWorker?: () 
     }
     return Reflect.construct(Worker, [file, options], target);
   };
-  defineProperty(threads, 'Worker', { value: new Proxy(Worker, { construct }) });
+  defineProperty(threads, 'Worker', { value: new Proxy(Worker, bare({ construct })) });
   syncBuiltinESMExports();
 }
 

@@ -1,6 +1,6 @@
 import fs = require('node:fs');
 import type { InputInfo } from '../profile/profile';
-import { stringify } from '../runtime/primordials';
+import { bare, stringify } from '../runtime/primordials';
 
 /** Each thread appends these to a file of its own, one a line. Keys mean something only within that file. */
 export type JournalRecord =
@@ -34,7 +34,8 @@ export class Journal {
   }
 
   add(record: JournalRecord): void {
-    if (!this.isBroken) this.unwritten += `${stringify(record)}\n`;
+    if (record.type === 'counts') bare(record.counts);
+    if (!this.isBroken) this.unwritten += `${stringify(bare(record))}\n`;
   }
 
   /** After a failure, such as a full disk, nothing more is written: the missing `end` tells the reader. */

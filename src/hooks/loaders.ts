@@ -9,7 +9,7 @@ import { fileURLToPath } from 'node:url';
 import threads = require('node:worker_threads');
 import { loadBundle } from '../common/load-bundle';
 import { withoutByteOrderMark } from '../instrument/cache';
-import { apply, defineProperty, exec, push, startsWith } from '../runtime/primordials';
+import { apply, defineProperty, exec, push, startsWith, trySet } from '../runtime/primordials';
 import { callSites } from './call-sites';
 import { disguise } from './disguise';
 
@@ -93,8 +93,8 @@ function hookCommonJs(): void {
       watchLoad(this, file);
       if (!isTransformed(file)) return;
       const caller = callSites(setPaths, 1)?.[0];
-      if (!caller || caller.getFunctionName() === 'Module.load') transformNextRead(file);
-      else transformWhenLoaded(this);
+      const isLoading = !caller || caller.getFunctionName() === 'Module.load';
+      if (!(isLoading && transformNextRead(file) && caller)) transformWhenLoaded(this);
     },
   });
 }
@@ -115,10 +115,11 @@ function watchLoad(module: LoadingModule, file: string): void {
   }
 }
 
-function transformNextRead(file: string): void {
+/** Returns false if the program has frozen `fs`. */
+function transformNextRead(file: string): boolean {
   const read = fs.readFileSync;
   const restore = (): void => {
-    if (fs.readFileSync === readOnce) fs.readFileSync = read;
+    if (fs.readFileSync === readOnce) trySet(fs, 'readFileSync', read);
   };
   let isDue = true;
   const readOnce = ((...args: Parameters<typeof read>) => {
@@ -128,15 +129,15 @@ function transformNextRead(file: string): void {
     const content = apply(read, fs, args);
     return typeof content === 'string' ? transformed(file, content) : Buffer.from(transformed(file, content));
   }) as typeof read;
-  fs.readFileSync = readOnce;
   // In case the file's handler doesn't read it.
   nextTick(() => {
     isDue = false;
     restore();
   });
+  return trySet(fs, 'readFileSync', readOnce);
 }
 
-/** For a CommonJS file that an ES module imports: Node has read it already, to look for its exports. */
+/** Chiefly for a CommonJS file that an ES module imports: Node has read it already, to look for its exports. */
 function transformWhenLoaded(module: LoadingModule): void {
   const prototype = Module.prototype as unknown as LoadingModule;
   const hidden = { configurable: true, writable: true };

@@ -1,10 +1,11 @@
 /** Runs first in every process and worker thread of a recording. */
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { bundlePath } from '../common/files';
 import { passOnInheritance, receiveInheritance } from './inheritance';
 import { hookLoaders, restoreFileReads } from './loaders';
 import { type RecorderSettings, SETTINGS_FILE, ThreadRecorder } from './recorder';
-import { RECORDER_KEY } from './recorder-handle';
+import { currentRecorder, RECORDER_KEY } from './recorder-handle';
 import { attachRunners } from './runners';
 import { checkTypesWithoutProbes } from './type-checking';
 
@@ -18,7 +19,9 @@ function readSettings(dir: string): RecorderSettings | undefined {
 }
 
 const inheritance = receiveInheritance();
-const settings = inheritance && readSettings(inheritance.dir);
+// Under the permission model we could neither write counts nor follow child processes.
+const canRecord = inheritance && !process.permission && !currentRecorder();
+const settings = canRecord && readSettings(inheritance.dir);
 if (settings) {
   const recorder = new ThreadRecorder(inheritance, settings);
   Object.defineProperty(process, RECORDER_KEY, { value: recorder });
@@ -31,3 +34,5 @@ if (settings) {
   attachRunners(recorder);
   restoreFileReads();
 }
+// Programs list the modules that they have loaded.
+for (const name of ['preload.cjs', 'wake-loader.mjs']) delete require.cache[bundlePath(name)];

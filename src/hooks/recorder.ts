@@ -60,7 +60,7 @@ export class ThreadRecorder implements Recorder {
     watchExit({
       afterExitEvent: () => this.end(),
       beforeHalt: () => this.halt(),
-      beforeKill: () => this.flush(),
+      inDanger: () => this.flush(),
     });
   }
 

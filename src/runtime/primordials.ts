@@ -6,7 +6,8 @@ const uncurry = <Self, Args extends unknown[], Result>(
   method: (this: Self, ...args: Args) => Result,
 ): ((self: Self, ...args: Args) => Result) => Function.prototype.call.bind(method) as never;
 
-export const { apply, defineProperty, deleteProperty } = Reflect;
+const { defineProperty: define, setPrototypeOf } = Reflect;
+export const { apply, deleteProperty, set: trySet } = Reflect;
 export const { keys } = Object;
 export const { parse, stringify } = JSON;
 export const { imul } = Math;
@@ -16,6 +17,16 @@ export const indexOf = uncurry(String.prototype.indexOf);
 export const slice = uncurry(String.prototype.slice);
 export const startsWith = uncurry(String.prototype.startsWith);
 export const exec = uncurry(RegExp.prototype.exec);
+
+/** Cuts an object off from its prototype, to which the program may have added `get` or `toJSON`. */
+export function bare<T extends object>(object: T): T {
+  setPrototypeOf(object, null);
+  return object;
+}
+
+export function defineProperty(target: object, key: PropertyKey, descriptor: PropertyDescriptor): void {
+  define(target, key, bare(descriptor));
+}
 
 export function push<T>(list: T[], item: T): void {
   list[list.length] = item;

@@ -185,6 +185,33 @@ console.log(execSync('NODE_OPTIONS=--no-warnings node child.cjs', { env, encodin
       'child.cjs': 'console.log(process.env.NODE_OPTIONS, process.env.PATH); // runs 1',
     }));
 
+  test('with a polluted Object.prototype, and a frozen fs and Error', () =>
+    sameAsPlain({
+      'main.cjs': `Object.freeze(require('node:fs'));
+Object.freeze(Error);
+Object.prototype.toJSON = Array.prototype.toJSON = () => 'polluted';
+Object.prototype.get = () => 0;
+console.log(require('./late.cjs'), Object.keys(require.cache).length); // runs 1`,
+      'late.cjs': 'module.exports = 1; // runs 1',
+    }));
+
+  test('after an await in an exit listener', () =>
+    sameAsPlain({
+      'main.cjs': `process.on('exit', async () => {
+  await 0;
+  console.log('later'); // runs 1
+});`,
+    }));
+
+  test('when the handler of an uncaught error throws', () =>
+    sameAsPlain({
+      'main.cjs': `process.on('uncaughtException', (error) => {
+  console.log('handling'); // runs 1
+  throw error; // runs 1
+});
+null.boom; // runs 1`,
+    }));
+
   test('code that runs after a wrapped exit event', () =>
     sameAsPlain({
       'main.cjs': `const { emit } = process;
