@@ -1,11 +1,10 @@
 /** Which findings merely follow from others. Profiles hold no calls, so this goes by the source's names. */
+import { groupBy } from '../common/group-by';
 import type { Span } from '../common/lines';
 import { pathsOf } from '../graph/paths';
 import { ranOnlyBy, type UnitContrast } from './contrast';
 import type { Finding } from './findings';
-import { groupBy } from './tally';
-
-const NAME = /[\p{ID_Start}$_#][\p{ID_Continue}$]*/gu;
+import { calledAs, tokensOf } from './words';
 
 /**
  * Maps each caused finding to the first finding, in the given order, that leads to it:
@@ -19,7 +18,7 @@ export function findCauses(
 ): Map<Finding, Finding> {
   const byName = groupBy(
     findings.filter(({ kind }) => kind !== 'path'),
-    ({ at }) => calledAs(at),
+    ({ at }) => calledAs(at.unit),
   );
   const byParent = groupBy([...byName.values()].flat(), ({ at }) => at.file.units[at.unit.parent]);
   const laterStarts = groupBy(findings.filter(isLaterStart), ({ at }) => at);
@@ -28,9 +27,7 @@ export function findCauses(
   const effectsOf = (cause: Finding): Finding[] => {
     const { at } = cause;
     const spans = byName.size > 0 ? ownCode.of(cause) : [];
-    const names = new Set(
-      spans.flatMap(({ start, end }) => at.file.source.slice(start, end).match(NAME) ?? []),
-    );
+    const names = new Set(spans.flatMap(({ start, end }) => tokensOf(at.file.source.slice(start, end))));
     const held = (byParent.get(at.unit) ?? []).filter(({ at: { unit } }) =>
       spans.some(({ start, end }) => start <= unit.start && unit.end <= end),
     );
@@ -69,13 +66,6 @@ export function findCauses(
 
 function isLaterStart({ depths }: Finding): boolean {
   return depths?.at(-1) === 0;
-}
-
-/** `Parser.next` is called as `next`, and `Parser.constructor` as `Parser`. */
-function calledAs({ unit }: UnitContrast): string | undefined {
-  return unit.name.startsWith('(')
-    ? undefined
-    : unit.name.match(NAME)?.findLast((name) => name !== 'constructor');
 }
 
 /** The code of a finding's paths that sets it apart: what A never ran, or for a rate, all of it. */

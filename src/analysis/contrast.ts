@@ -1,9 +1,10 @@
+import { groupBy } from '../common/group-by';
 import type { Path } from '../graph/decode';
 import { pathsOf } from '../graph/paths';
 import type { Unit } from '../graph/unit';
 import type { Input, Profile, ProfiledFile } from '../profile/profile';
-import { unitOfPath } from './counts';
-import { groupBy, pathTotals, type Totals } from './tally';
+import { hasRun, unitOfPath } from './counts';
+import { pathTotals, type Totals } from './tally';
 
 export interface NamedInputs {
   name: string;
@@ -45,7 +46,7 @@ export interface Contrast {
 
 export function contrastOf(profile: Profile, first: NamedInputs, second: NamedInputs): Contrast {
   const [a, b] = [first, second].map(({ name, inputs: all }): Side => {
-    const inputs = all.filter(({ outcome, spectrum }) => outcome !== 'skipped' || spectrum.ids.length > 0);
+    const inputs = all.filter(hasRun);
     const weight = inputs.reduce((sum, input) => sum + weightOf(input), 0);
     return { name, inputs, totals: pathTotals(profile, inputs), weight };
   });

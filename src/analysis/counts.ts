@@ -20,6 +20,11 @@ export function isPathless(inputs: Input[]): boolean {
   return inputs.length > 0 && inputs.every(({ pathless }) => pathless);
 }
 
+/** A skipped test may have begun before it skipped itself. */
+export function hasRun({ outcome, spectrum }: Input): boolean {
+  return outcome !== 'skipped' || spectrum.ids.length > 0;
+}
+
 export function unitOfPath({ files, paths }: Profile, id: number): Unit {
   return files[paths[id].file].units[paths[id].unit];
 }

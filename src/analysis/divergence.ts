@@ -49,8 +49,8 @@ function countFindings({ profile, a, b, pathless }: Contrast, findings: Finding[
   );
   const [ofA, ofB] = [own.totals(a.inputs), own.totals(b.inputs)];
   const names = findings.map((): string[] => []);
-  own.forEachRun(b.inputs, (group, _, { name }) => {
-    if (names[group].length < NAMES_LISTED) names[group].push(name);
+  own.forEachRun(b.inputs, (group, _, input) => {
+    if (names[group].length < NAMES_LISTED) names[group].push(b.inputs[input].name);
   });
   const alternatives = findings.flatMap(({ instead }) => instead.map(({ paths }) => idsOf(paths)));
   const ofAlternative = new GroupCounter(profile, alternatives).totals(a.inputs);

@@ -1,11 +1,12 @@
 /** The three kinds of finding, before they are counted, ordered and put into words. */
+import { groupBy } from '../common/group-by';
 import type { Span } from '../common/lines';
 import { pathsOf } from '../graph/paths';
 import type { DivergenceKind, PrefixStep } from './comparison';
-import { type Contrast, ranOnlyBy, type RanPath, type Side, type UnitContrast } from './contrast';
+import { type Contrast, type RanPath, type Side, type UnitContrast } from './contrast';
 import { isCall } from './counts';
-import { findPartings, nearestPath, stepAt, toldDepths } from './partings';
-import { sourceWords } from './words';
+import { findPartings, nearestPath, prefixStep, stepAt, toldDepths } from './partings';
+import { armStep } from './words';
 
 /** The ratio of runs per input from which a shared path is a finding, as in the paper. */
 export const RATE_RATIO = 100;
@@ -70,22 +71,22 @@ function rateFindings(contrast: Contrast, at: UnitContrast): Finding[] {
 /** Without paths, a finding is an arm that only B took, of a decision that A reached too. */
 function armFindings(at: UnitContrast): Finding[] {
   const { file, unit } = at;
-  const onlyB = ranOnlyBy(at.b, at.a, 'arms');
-  let next = 0;
-  return unit.decisions.flatMap((decision) => {
-    const firstArm = decision.arms.find(({ start }) => start > decision.start);
-    const span = { start: decision.start, end: Math.min(firstArm?.start ?? Infinity, decision.end) };
-    const arms = decision.arms.map(({ label }) => {
-      const index = next++;
-      const taking = (paths: RanPath[]): RanPath[] => paths.filter((path) => path.arms.includes(index));
-      const text = sourceWords(file.source, span);
-      const step = { line: file.lines.lineAt(span.start), outcome: label, text, condition: -1, span };
-      return { index, step, a: taking(at.a), b: taking(at.b) };
+  const armsOf = (
+    paths: RanPath[],
+  ): { arm: number; decision: number; step: PrefixStep; paths: RanPath[] }[] =>
+    [...new Set(paths.flatMap(({ arms }) => arms))].map((arm) => {
+      const { decision, span, label } = armStep(unit, arm);
+      return {
+        arm,
+        decision,
+        step: prefixStep(file, span, label),
+        paths: paths.filter(({ arms }) => arms.includes(arm)),
+      };
     });
-    const instead = arms.filter(({ a }) => a.length > 0).map(({ step, a }) => ({ step, paths: a }));
-    if (instead.length === 0) return [];
-    return arms
-      .filter(({ index }) => onlyB.has(index))
-      .map(({ step, b }): Finding => ({ kind: 'path', at, span, prefix: [step], paths: b, instead }));
+  const ofA = groupBy(armsOf(at.a), ({ decision }) => decision);
+  return armsOf(at.b).flatMap(({ arm, decision, step, paths }): Finding | [] => {
+    const instead = ofA.get(decision);
+    if (!instead || instead.some((other) => other.arm === arm)) return [];
+    return { kind: 'path', at, span: step.span, prefix: [step], paths, instead };
   });
 }

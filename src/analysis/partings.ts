@@ -1,11 +1,13 @@
 /** Where one set's paths leave the trie of another's: after Reps, Ball, Das and Larus (1997). */
+import { groupBy } from '../common/group-by';
+import type { Span } from '../common/lines';
 import type { Path } from '../graph/decode';
+import { isStatementMark, markIndex } from '../graph/graph';
 import { pathsOf } from '../graph/paths';
+import type { ProfiledFile } from '../profile/profile';
 import type { PrefixStep } from './comparison';
 import type { RanPath, UnitContrast } from './contrast';
-import { groupBy } from './tally';
 import { sourceWords, stepOutcome, stepSpan } from './words';
-import { isStatementMark, markIndex } from '../graph/graph';
 
 export interface Parting {
   /** The position in their routes of the first edge that none of A's paths takes from there. */
@@ -41,34 +43,34 @@ const START_OUTCOMES = {
   aside: 'reached',
 };
 
+export function prefixStep(
+  { lines, source }: ProfiledFile,
+  span: Span,
+  outcome: string,
+  condition = -1,
+): PrefixStep {
+  return { line: lines.lineAt(span.start), outcome, text: sourceWords(source, span), condition, span };
+}
+
 /** What a path did at one position of its route, in the source's words. */
 export function stepAt({ file, unit }: UnitContrast, path: Path, depth: number): PrefixStep {
   const { from, edge } = path.route[depth];
-  const worded = (span: PrefixStep['span'], outcome: string, condition = -1): PrefixStep => {
-    return {
-      line: file.lines.lineAt(span.start),
-      outcome,
-      text: sourceWords(file.source, span),
-      condition,
-      span,
-    };
-  };
   if (!from) {
     const { kind, at } = pathsOf(unit).graph.starts[path.start];
     const { line, column } = file.lines.positionAt(at);
     const restOfLine = { start: at, end: at - column + file.lines.lineText(line).length };
-    return worded(kind === 'entry' ? unit.nameSpan : restOfLine, START_OUTCOMES[kind]);
+    return prefixStep(file, kind === 'entry' ? unit.nameSpan : restOfLine, START_OUTCOMES[kind]);
   }
   if (edge.outcome >= 0) {
     const step = { kind: 'decision', condition: from.condition, outcome: edge.outcome } as const;
-    return worded(stepSpan(unit, step), stepOutcome(unit, step), from.condition);
+    return prefixStep(file, stepSpan(unit, step), stepOutcome(unit, step), from.condition);
   }
   const mark = path.route
     .slice(0, depth)
     .flatMap((taken) => taken.edge.marks)
     .findLast(isStatementMark);
   const span = stepSpan(unit, { kind: 'interruption', statement: mark === undefined ? -1 : markIndex(mark) });
-  return worded(span, edge === from.edges[0] ? 'interrupted' : 'completed');
+  return prefixStep(file, span, edge === from.edges[0] ? 'interrupted' : 'completed');
 }
 
 /** The positions in a route, up to and including `depth`, that are worth telling: decisions and interruptions. */

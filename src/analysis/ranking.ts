@@ -1,8 +1,25 @@
+/**
+ * Each clue hands out blame, the more the better it fits, among the lines that could be behind it.
+ * docs/compare.md explains the method.
+ */
+import { groupBy } from '../common/group-by';
 import type { Input, Profile } from '../profile/profile';
+import { decisiveClues, findClues } from './clues';
 import type { Suspect } from './comparison';
 import { type Contrast, contrastOf } from './contrast';
-import { evidenceWords } from './evidence';
-import { addTo, GroupCounter } from './tally';
+import { type Event, measure } from './events';
+import { type Grounds, reasonFor } from './reasons';
+import { LineIndex } from './relations';
+import { getOrAdd, type Line, UnitSites } from './sites';
+
+/** A clue that fits half as well hands out a 64th of the blame. */
+const SHARPNESS = 6;
+/** Running a line is a clue of its own: a line of this many tokens gets as much from it as a clue hands out. */
+const TOKENS_PER_CLUE = 40;
+
+const weightOf = ({ fit }: Event): number => fit ** SHARPNESS;
+/** More code has more room for a fault. */
+const sizeOf = ({ tokens }: Line): number => 1 + tokens.length;
 
 /** One entry for each line that a failing input ran, the likeliest to be at fault first. */
 export function rankSuspects(profile: Profile, passing: Input[], failing: Input[]): Suspect[] {
@@ -11,26 +28,94 @@ export function rankSuspects(profile: Profile, passing: Input[], failing: Input[
   );
 }
 
-export function suspectsOf({ profile, a, b, units }: Contrast): Suspect[] {
-  const byLine = new Map<string, number[]>();
-  for (const { file, unit, a: ofA, b: ofB } of units) {
-    for (const { id, statements, steps } of new Set([...ofA, ...ofB])) {
-      const spans = [
-        ...statements.map((index) => unit.statements[index]),
-        ...steps.flatMap((step) => (step.kind === 'decision' ? unit.conditions[step.condition] : [])),
-      ];
-      for (const { start } of spans) addTo(byLine, `${file.lines.lineAt(start)} ${file.path}`, id);
+export function suspectsOf(contrast: Contrast): Suspect[] {
+  const units = measuredUnits(contrast);
+  const lines = units.flatMap((unit) => unit.lines);
+  const ledger = new Ledger();
+  for (const line of lines) {
+    const [event] = line.sites;
+    ledger.blame(line.number, (weightOf(event) * sizeOf(line)) / TOKENS_PER_CLUE, { line, event });
+  }
+
+  const clues = findClues(contrast, units);
+  const index = new LineIndex(lines);
+  for (const clue of clues) {
+    const { event } = clue;
+    const stakes = index.relatedTo(clue).map(({ line, relation, closeness }) => {
+      // A line can be behind a clue only in the inputs that ran it.
+      const reach = Math.min(line.sites[0].inB / event.inB, 1);
+      return { line, relation, stake: closeness * sizeOf(line) * reach };
+    });
+    const perStake = (clue.share * weightOf(event)) / stakes.reduce((sum, { stake }) => sum + stake, 0);
+    for (const { line, relation, stake } of stakes) {
+      ledger.blame(line.number, stake * perStake, { line, event, clue, relation });
     }
   }
-  const counter = new GroupCounter(profile, [...byLine.values()]);
-  const [inA, inB] = [a, b].map(({ inputs }) => counter.totals(inputs).inputs);
-  return [...byLine.keys()]
-    .map((key, index) => ({
-      file: key.slice(key.indexOf(' ') + 1),
-      line: parseInt(key),
-      score: Math.sqrt(inB[index] ** 2 / (b.inputs.length * (inA[index] + inB[index]))),
-      reason: evidenceWords(a, inA[index], b, inB[index], 'run this line'),
-    }))
-    .filter(({ score }) => score > 0)
-    .sort((x, y) => y.score - x.score);
+
+  // Where the sets part without exception, those decisions share as much blame as all else together.
+  const decisive = decisiveClues(clues);
+  const each = ledger.total / decisive.length;
+  for (const clue of decisive) {
+    const line = clue.outcomes[0].site.line!;
+    ledger.blame(line.number, each, { line, event: clue.event, clue, relation: 'decides' });
+  }
+
+  // A statement's first line stands for all of it, so its later lines come last.
+  for (const line of lines) {
+    for (const event of line.sites)
+      ledger.blame(line.at.file.lines.lineAt(event.span.start), 0, { line, event });
+  }
+  return ledger.suspects(contrast);
+}
+
+function measuredUnits(contrast: Contrast): UnitSites[] {
+  const units = contrast.units
+    .filter(({ b }) => b.length > 0)
+    .map((at) => new UnitSites(at, contrast.pathless));
+  measure(
+    contrast,
+    units.flatMap(({ events }) => events),
+  );
+  for (const [file, inFile] of groupBy(units, ({ at }) => at.file)) {
+    const inner = groupBy(
+      file.units.toSorted((x, y) => x.start - y.start),
+      ({ parent }) => parent,
+    );
+    for (const unit of inFile) unit.findLines(inner.get(unit.at.unitIndex) ?? []);
+  }
+  return units;
+}
+
+interface Entry {
+  line: number;
+  blame: number;
+  /** The largest single amount, and what it was for. */
+  most: number;
+  grounds: Grounds;
+}
+
+/** Blame by file and line; several functions may share a line. */
+class Ledger {
+  total = 0;
+  private readonly files = new Map<string, Map<number, Entry>>();
+
+  blame(line: number, amount: number, grounds: Grounds): void {
+    const entries = getOrAdd(this.files, grounds.line.at.file.path, () => new Map<number, Entry>());
+    const entry = getOrAdd(entries, line, () => ({ line, blame: 0, most: 0, grounds }));
+    entry.blame += amount;
+    this.total += amount;
+    if (amount > entry.most) Object.assign(entry, { most: amount, grounds });
+  }
+
+  suspects(contrast: Contrast): Suspect[] {
+    const ranked = [...this.files.values()]
+      .flatMap((entries) => [...entries.values()])
+      .sort((x, y) => y.blame - x.blame);
+    return ranked.map(({ line, blame, grounds }) => ({
+      file: grounds.line.at.file.path,
+      line,
+      score: blame / ranked[0].blame,
+      reason: reasonFor(contrast, grounds),
+    }));
+  }
 }

@@ -17,12 +17,12 @@ export class GroupCounter {
     });
   }
 
-  /** Calls `visit` once for each input and group that it ran. Counts that were taken back are no runs. */
-  forEachRun(inputs: Input[], visit: (group: number, count: number, input: Input) => void): void {
+  /** Calls `visit` for each input's index and each group that it ran. Counts that were taken back are no runs. */
+  forEachRun(inputs: Input[], visit: (group: number, count: number, input: number) => void): void {
     const sums = new Float64Array(this.groups.length);
     const touched = new Uint32Array(this.groups.length);
-    for (const input of inputs) {
-      const { ids, counts } = input.spectrum;
+    for (let input = 0; input < inputs.length; input++) {
+      const { ids, counts } = inputs[input].spectrum;
       let size = 0;
       for (let index = 0; index < ids.length; index++) {
         const groups = this.groupsOfPath[ids[index]];
@@ -72,14 +72,4 @@ function emptyTotals(size: number): Totals {
   return { inputs: new Uint32Array(size), runs: new Float64Array(size) };
 }
 
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) addTo(groups, keyOf(item), item);
-  return groups;
-}
-
-export function addTo<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item): void {
-  const group = groups.get(key);
-  if (group) group.push(item);
-  else groups.set(key, [item]);
-}
+export { groupBy } from '../common/group-by';

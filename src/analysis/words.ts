@@ -33,3 +33,25 @@ export function stepWords(source: string, unit: Unit, step: Step): string {
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
 }
+
+/** An arm by its number in the unit, with the span of its decision's head, such as `if (a)`. */
+export function armStep(unit: Unit, arm: number): { decision: number; span: Span; label: string } {
+  let decision = 0;
+  let rest = arm;
+  while (rest >= unit.decisions[decision].arms.length) rest -= unit.decisions[decision++].arms.length;
+  const { start, end, arms } = unit.decisions[decision];
+  const headEnd = Math.min(end, ...arms.map((each) => (each.start > start ? each.start : end)));
+  return { decision, span: { start, end: headEnd }, label: arms[rest].label };
+}
+
+const TOKEN = /\/\/.*|\/\*[^]*?(?:\*\/|$)|(["'])(?:\\.|(?!\1)[^\\\n])*\1|[\p{ID_Continue}$#]+|\S/gu;
+
+/** Names, numbers, strings and single signs, without comments. Rough: a regular expression counts by its signs. */
+export function tokensOf(code: string): string[] {
+  return (code.match(TOKEN) ?? []).filter((token) => !/^\/[/*]/.test(token));
+}
+
+/** `Parser.next` is called as `next`, and `Parser.constructor` as `Parser`. */
+export function calledAs({ name }: Unit): string | undefined {
+  return name.startsWith('(') ? undefined : name.split(/[. ]/).findLast((part) => part !== 'constructor');
+}

@@ -1,6 +1,6 @@
 import type { Comparison, Divergence, PrefixStep, Suspect } from '../analysis/comparison';
 import { formatCount } from '../analysis/figures';
-import { groupBy } from '../analysis/tally';
+import { groupBy } from '../common/group-by';
 import { counted } from '../analysis/words';
 import type { Profile } from '../profile/profile';
 import { codeFrame } from './code-frame';

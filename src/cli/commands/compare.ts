@@ -1,10 +1,12 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import colors from 'picocolors';
 import { UsageError } from '../../common/usage-error';
+import { cancellable } from '../cancellation';
 import { addCommand, type CommonOptions, loadApi, print } from '../shell';
 
 interface Options extends CommonOptions {
   top?: number;
+  base?: string;
 }
 
 export function addCompare(program: Command): void {
@@ -12,16 +14,29 @@ export function addCompare(program: Command): void {
     .argument('[A]', 'the set to compare against (default: the first named set, else passed)')
     .argument('[B]', 'the set to explain (default: the second named set, else failed)')
     .option('--top <n>', 'how many findings and suspects the text lists (default: 5)', parseTop)
-    .action((a: string | undefined, b: string | undefined, options: Options) => {
+    .option('--base <ref>', 'compare with the same inputs at a git revision')
+    .action(async (a: string | undefined, b: string | undefined, options: Options) => {
+      const color = process.stdout.isTTY && colors.isColorSupported;
+      if (options.base !== undefined) {
+        if (a !== undefined) throw new UsageError('--base compares two versions, so it takes no set names.');
+        return compareWithBase({ ...options, base: options.base }, color);
+      }
       if (a !== undefined && b === undefined) {
         throw new UsageError(`compare takes two sets or none, but only "${a}" was given.`);
       }
       const { openProfile, compare, comparisonText } = loadApi();
       const profile = openProfile(options);
       const comparison = compare({ sets: a === undefined ? undefined : [a, b!] }, profile);
-      const color = process.stdout.isTTY && colors.isColorSupported;
       print(options, comparison, () => comparisonText(profile, comparison, { top: options.top, color }));
     });
+}
+
+async function compareWithBase(options: Options & { base: string }, color: boolean): Promise<void> {
+  const { compareBase, baseComparisonText } = loadApi();
+  await cancellable(async (signal) => {
+    const result = await compareBase({ ...options, signal });
+    print(options, result, () => baseComparisonText(result, { color }));
+  });
 }
 
 function parseTop(text: string): number {

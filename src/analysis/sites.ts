@@ -1,0 +1,137 @@
+/** One function as the ranking sees it: its lines, and the outcomes that its decisions had. */
+import { groupBy } from '../common/group-by';
+import type { Span } from '../common/lines';
+import type { Step } from '../graph/decode';
+import type { Statement } from '../graph/unit';
+import type { RanPath, UnitContrast } from './contrast';
+import { Event } from './events';
+import { armStep, stepOutcome, stepSpan, tokensOf } from './words';
+
+/** A statement or a condition: the event of reaching it. */
+export class Site extends Event {
+  /** Set once the sites are measured, if B reached it. */
+  line?: Line;
+
+  constructor(readonly span: Span) {
+    super();
+  }
+}
+
+/** A condition coming out one way, or a statement being interrupted. */
+export class Outcome extends Event {
+  constructor(
+    readonly site: Site,
+    readonly label: string,
+  ) {
+    super();
+  }
+}
+
+/** The statements that start on one line, with all their conditions, wherever those stand. */
+export interface Line {
+  at: UnitContrast;
+  number: number;
+  /** Its place among the function's lines that B ran. */
+  position: number;
+  sites: Site[];
+  tokens: string[];
+  /** The functions that are written within it. */
+  holds: UnitContrast['unit'][];
+}
+
+export class UnitSites {
+  readonly called = new Event();
+  readonly statements = new Map<number, Site>();
+  readonly conditions = new Map<number, Site>();
+  readonly outcomes = new Map<string, Outcome>();
+  /** Each path's outcomes, in the order that it took them. */
+  readonly taken = new Map<RanPath, Outcome[]>();
+  readonly lines: Line[] = [];
+
+  constructor(
+    readonly at: UnitContrast,
+    pathless: boolean,
+  ) {
+    for (const path of new Set([...at.b, ...at.a])) {
+      this.called.add(path);
+      for (const index of path.statements) this.statementSite(index).add(path);
+      const taken = pathless
+        ? path.arms.map((arm) => this.armOutcome(arm))
+        : path.steps.flatMap((step) => this.stepOutcome(step));
+      for (const outcome of taken) {
+        outcome.add(path);
+        outcome.site.add(path);
+      }
+      this.taken.set(path, taken);
+    }
+  }
+
+  get events(): Event[] {
+    return [this.called, ...this.statements.values(), ...this.conditions.values(), ...this.outcomes.values()];
+  }
+
+  /** Call it once the events are measured. `inner` are the functions written directly within this one. */
+  findLines(inner: UnitContrast['unit'][]): void {
+    const { file } = this.at;
+    const ran = [...this.statements.values(), ...this.conditions.values()]
+      .filter(({ inB }) => inB > 0)
+      .sort((x, y) => x.span.start - y.span.start || y.span.end - x.span.end);
+    const outermost: Span[] = [];
+    const byLine = groupBy(ran, ({ span }) => {
+      if (!(span.start < (outermost.at(-1)?.end ?? 0))) outermost.push(span);
+      return file.lines.lineAt(outermost.at(-1)!.start);
+    });
+    const spansByLine = groupBy(outermost, ({ start }) => file.lines.lineAt(start));
+    let next = 0;
+    for (const [number, sites] of byLine) {
+      const line: Line = { at: this.at, number, position: this.lines.length, sites, tokens: [], holds: [] };
+      for (const { start, end } of spansByLine.get(number)!) {
+        let text = '';
+        let from = start;
+        for (; next < inner.length && inner[next].start < end; next++) {
+          if (inner[next].start < from) continue;
+          line.holds.push(inner[next]);
+          text += file.source.slice(from, inner[next].body.start);
+          from = inner[next].end;
+        }
+        line.tokens = line.tokens.concat(tokensOf(text + file.source.slice(from, end)));
+      }
+      for (const site of sites) site.line = line;
+      this.lines.push(line);
+    }
+  }
+
+  private statementSite(index: number): Site {
+    const { start, headEnd }: Statement = this.at.unit.statements[index];
+    return getOrAdd(this.statements, index, () => new Site({ start, end: headEnd }));
+  }
+
+  private stepOutcome(step: Step): Outcome | [] {
+    const { unit } = this.at;
+    if (step.kind === 'interruption' && step.statement < 0) return [];
+    const key = step.kind === 'decision' ? `${step.condition} ${step.outcome}` : `${step.statement}`;
+    return getOrAdd(this.outcomes, key, () => {
+      const site =
+        step.kind === 'decision'
+          ? getOrAdd(this.conditions, step.condition, () => new Site(stepSpan(unit, step)))
+          : this.statementSite(step.statement);
+      return new Outcome(site, stepOutcome(unit, step));
+    });
+  }
+
+  /** Imported coverage knows arms, but no conditions. */
+  private armOutcome(arm: number): Outcome {
+    return getOrAdd(this.outcomes, `${arm}`, () => {
+      const { decision, span, label } = armStep(this.at.unit, arm);
+      return new Outcome(
+        getOrAdd(this.conditions, decision, () => new Site(span)),
+        label,
+      );
+    });
+  }
+}
+
+export function getOrAdd<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
+  if (!map.has(key)) map.set(key, make());
+  return map.get(key)!;
+}
