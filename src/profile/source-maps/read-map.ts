@@ -17,7 +17,7 @@ export interface SourceMap {
 }
 
 /** Only as the file's last comment: elsewhere it may be text that the program handles. */
-const MAP_COMMENT = /\/[/*][#@] sourceMappingURL=([^\s'"`*]+)\s*(?:\*\/\s*)?(?:\/\/.*\s*)*$/y;
+const MAP_COMMENT = /\/[/*][#@] sourceMappingURL=([^\s'"`*]+)\s*(?:\*\/\s*)?(?:\/\/.*(?!.)\s*)*$/y;
 
 /** The map that a file names, inline or beside it. Throws if it, or one of its sources, can't be read. */
 export function readSourceMap(path: string, text: string, root: string): SourceMap | undefined {

@@ -48,9 +48,10 @@ class Entry {
       let arm = 0;
       for (const decision of unit.decisions) {
         const loc = range(decision);
-        const locations = decision.arms.map(range);
-        // Istanbul's own habit, which its HTML report relies on to place the mark.
-        if (decision.kind === 'if' && locations.length === 2) locations[0] = loc;
+        // Istanbul's own habit, which its HTML report relies on to mark the `if` itself.
+        const isAtIf = ({ start, end }: Span, index: number): boolean =>
+          decision.kind === 'if' && (start === end || (index === 0 && decision.arms.length === 2));
+        const locations = decision.arms.map((span, index) => (isAtIf(span, index) ? loc : range(span)));
         const type = ISTANBUL_BRANCH_TYPES[decision.kind];
         const branch = {
           loc,

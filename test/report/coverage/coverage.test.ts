@@ -70,7 +70,7 @@ test('every reporter gives the same figures, from the profile alone', () => {
   expect(read('base.css')).toContain('.cstat-no');
   const names = read('lcov.info')
     .split('end_of_record')
-    .at(-2)!
+    .find((record) => record.includes('SF:shop.js'))!
     .match(/^FN:.*/gm)!
     .map((line) => line.split(',')[1]);
   expect(new Set(names).size).toBe(names.length);
