@@ -30,9 +30,8 @@ export class Ledger {
     return this.prefix + this.owners++;
   }
 
-  report(report: Report, info?: Partial<InputInfo>, owner = this.newOwner()): string {
-    this.recorder.report(owner, asInfo(report, info));
-    return owner;
+  report(report: Report, info?: Partial<InputInfo>): void {
+    this.recorder.report(this.newOwner(), asInfo(report, info));
   }
 
   /** Sets who is charged while no account is open. */
@@ -41,7 +40,8 @@ export class Ledger {
     if (this.open.size === 0) this.charge();
   }
 
-  enter(account: Account): void {
+  enter(account: Account, info: InputInfo): void {
+    this.recorder.report(account.owner, info, true);
     for (const other of this.open) {
       if (!isInside(account, other)) other.overlapped = account.overlapped = true;
     }
@@ -50,15 +50,18 @@ export class Ledger {
   }
 
   /** With `handOver`, another account enters before any code runs, which spares a scan of the counters. */
-  leave(account: Account, handOver = false): void {
-    if (this.open.delete(account) && !handOver) this.charge();
+  leave(account: Account, info: InputInfo, handOver = false): void {
+    const wasOpen = this.open.delete(account);
+    this.recorder.report(account.owner, info, wasOpen);
+    if (wasOpen && !handOver) this.charge();
   }
 
   private charge(): void {
     const owners = [...this.open].map(({ owner }) => owner);
-    this.recorder.chargeTo(
-      owners.length > 1 ? this.report({ type: 'shared', owners }) : (owners[0] ?? this.fallback),
-    );
+    if (owners.length < 2) return this.recorder.chargeTo(owners[0] ?? this.fallback);
+    const together = this.newOwner();
+    this.recorder.report(together, asInfo({ type: 'shared', owners }), true);
+    this.recorder.chargeTo(together);
   }
 }
 

@@ -3,12 +3,12 @@
  * declares the file's tests, and starts and ends a `Span` for each attempt and each suite-level hook.
  */
 import { inspect } from 'node:util';
-import type { Outcome } from '../../profile/profile';
+import type { InputInfo, Outcome } from '../../profile/profile';
 import { stringify } from '../../runtime/primordials';
 import { currentRecorder, type Recorder } from '../recorder-handle';
 import { type Account, Ledger, now } from './ledger';
 import { Selection } from './selection';
-import type { Round, RunnerName, TestDetails } from './test-details';
+import { asInfo, type Round, type RunnerName, type TestDetails } from './test-details';
 
 const LONGEST_FAILURE = 2000;
 const LOG_KEY = Symbol.for('path-spectra.test-log');
@@ -142,8 +142,7 @@ export class Span implements Account {
 
   /** Charges it for all that runs until it ends. */
   start(): this {
-    this.report('failed', 'The process ended before this did.', true);
-    this.ledger.enter(this);
+    this.ledger.enter(this, this.info('failed', 'The process ended before this did.', true));
     return this;
   }
 
@@ -155,14 +154,14 @@ export class Span implements Account {
 
   /** It need not have started, and a later call corrects an earlier one. See `Ledger.leave` for `handOver`. */
   end(outcome: Outcome, error?: unknown, handOver = false): this {
-    this.report(outcome, outcome === 'failed' ? describeError(error) : undefined, false);
-    this.ledger.leave(this, handOver);
+    const failure = outcome === 'failed' ? describeError(error) : undefined;
+    this.ledger.leave(this, this.info(outcome, failure, false), handOver);
     return this;
   }
 
-  private report(outcome: Outcome, failure: string | undefined, unfinished: boolean): void {
+  private info(outcome: Outcome, failure: string | undefined, unfinished: boolean): InputInfo {
     const { file, line, details: test } = this;
-    this.ledger.report(
+    return asInfo(
       { type: 'span', test, round: file.round, unfinished },
       {
         name: test.titles.join(' > '),
@@ -172,7 +171,6 @@ export class Span implements Account {
         failure,
         overlapped: this.overlapped || undefined,
       },
-      this.owner,
     );
   }
 }
