@@ -74,7 +74,11 @@ export class ProbeCache {
         place?: { line: number };
         message: string;
       };
-      const problem = place ? `line ${place.line}: ${reason}` : message;
+      const problem = place
+        ? `line ${place.line}: ${reason}`
+        : error instanceof RangeError
+          ? 'it is nested too deeply'
+          : message;
       // Any other failure may be this process's own, such as a stack that is nearly full.
       if (place) this.write(codeName(file), UNREADABLE + key + source + problem);
       return { id: undefined, problem };

@@ -1,6 +1,7 @@
 import type * as Oxc from 'oxc-parser';
 import { Lines } from '../common/lines';
 import { UsageError } from '../common/usage-error';
+import { MOST_BRACKETS, MOST_OPERATORS, tooDeepAt } from './depth';
 
 export interface Parsed {
   program: Oxc.Program;
@@ -32,6 +33,17 @@ function sourceTypesOf(file: string): Oxc.ParserOptions['sourceType'][] {
 
 /** Gives an ESTree with parentheses kept and UTF-16 offsets. `file` decides the language. */
 export function parse(source: string, file: string, checksScopes = false): Parsed {
+  const refuse = (reason: string, offset: number): never => {
+    const { line, column } = new Lines(source).positionAt(offset);
+    throw new UsageError(reason, { file, line, column: column + 1 });
+  };
+  const tooDeep = tooDeepAt(source);
+  if (tooDeep >= 0)
+    refuse(
+      `it is nested too deeply: the limits are ${MOST_BRACKETS} brackets, and ${MOST_OPERATORS} operators in one expression`,
+      tooDeep,
+    );
+
   parseSync ??= loadParser();
   const lang = languageOf(file);
   // Braces of ours could make such an error go away. TypeScript's compilers differ on them, so they decide.
@@ -43,6 +55,5 @@ export function parse(source: string, file: string, checksScopes = false): Parse
     if (!error) return { program: result.program, comments: result.comments };
     firstError ??= error;
   }
-  const { line, column } = new Lines(source).positionAt(firstError!.labels[0]?.start ?? 0);
-  throw new UsageError(`syntax error: ${firstError!.message}`, { file, line, column: column + 1 });
+  return refuse(`syntax error: ${firstError!.message}`, firstError!.labels[0]?.start ?? 0);
 }

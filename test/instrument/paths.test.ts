@@ -125,3 +125,15 @@ test('a program with an early error is refused, though probes would mend it', ()
     /bad\.js:\d:\d+: syntax error/,
   );
 });
+
+test.each([
+  ['brackets', `x = ${'['.repeat(20_000)}${']'.repeat(20_000)}`],
+  ['operators', `x = ${Array(200_000).fill('a').join(' + ')}`],
+])('too many nested %s are refused before the parser can crash', (_, source) => {
+  expect(() => instrument(source, 'deep.js')).toThrow(/deep\.js:1:\d+: it is nested too deeply/);
+});
+
+test('brackets and operators in strings and comments are no nesting', () => {
+  const text = '(+'.repeat(2_000_000);
+  expect(runInstrumented(`// ${text}\nreturn '${text}'.length;`).result).toBe(text.length);
+});
