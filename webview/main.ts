@@ -11,13 +11,18 @@ import { Page } from './page';
 import { Report } from './report';
 
 const root = document.body.appendChild(h('div.page', {}, h('p.empty', {}, 'Reading the profile…')));
+const decoder = new TextDecoder();
+let parts = '';
 let page: Page | undefined;
 /** What the editor asked for before it sent the profile. */
 let waiting: HostMessage[] = [];
 
 function receive(message: HostMessage): void {
-  if (message.type === 'show') {
-    const report = new Report(new TextDecoder().decode(message.data));
+  if (message.type === 'part') parts += decoder.decode(message.data, { stream: true });
+  else if (message.type === 'show') {
+    const data = parts + decoder.decode(message.data);
+    parts = '';
+    const report = new Report(data);
     page = new Page(root, report, editor?.getState()?.section, page);
     waiting.forEach(receive);
     waiting = [];

@@ -9,7 +9,7 @@ import { PAGE_SCRIPT, PAGE_STYLE, standaloneHtml } from '../report/page/html';
 
 export { reportData, type ReportDataOptions };
 
-export interface ReportOptions extends StoreOptions, ReportDataOptions {
+export interface ReportOptions extends StoreOptions, Pick<ReportDataOptions, 'sets'> {
   /** Default: `report.html` in the store, which git ignores. */
   out?: string;
 }

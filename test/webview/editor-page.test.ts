@@ -38,7 +38,11 @@ async function hosted() {
     expect(messages.every(isPageMessage)).toBe(true);
     return messages;
   };
-  const show = (sets) => send({ type: 'show', data: reportData(profile, { sets }) });
+  const show = async (sets) => {
+    const data = reportData(profile, { sets });
+    await send({ type: 'part', data: data.slice(0, 100) });
+    await send({ type: 'show', data: data.slice(100) });
+  };
   return { page, profile, source: readFileSync(join(dir, 'customer.js'), 'utf8'), send, received, show };
 }
 

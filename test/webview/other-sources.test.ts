@@ -1,7 +1,9 @@
 import { execFileSync } from 'node:child_process';
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { cliJson, project } from '../support';
-import { openTab, tabNames, texts, useBrowser } from './support';
+import { cli, cliJson, project, ROOT } from '../support';
+import { inView, openTab, tabNames, texts, useBrowser } from './support';
 
 const { openReport } = useBrowser();
 
@@ -21,4 +23,48 @@ test('imported coverage is compared by its branches, and says that it has no pat
   expect(await texts(page, '.node.flagged text')).toContain("process.argv[2] === 'new'");
   for (const name of ['Suspects', 'Coverage', 'Inputs']) await openTab(page, name);
   expect(await texts(page, 'thead th')).not.toContain('Paths');
+});
+
+test('a soak run opens on its findings and charts', async () => {
+  const dir = project({
+    'pool.js': "let calls = 0;\nexports.take = () => {\n  if (++calls === 6) throw new Error('empty');\n};",
+    'pool.inputs.json': { function: './pool.js#take', sets: { all: [[]] } },
+  });
+  expect(cli(dir, ['soak', 'pool.inputs.json']).status).toBe(1);
+  const page = await openReport(dir);
+  expect(await texts(page, '.lead p')).toEqual([expect.stringMatching(/^Failure: iteration 6 .*empty/)]);
+  expect(await texts(page, 'figure h3')).toEqual([
+    'Memory growth',
+    'Open handles',
+    'Drift: distinct paths so far',
+  ]);
+  await inView(page, '.event').waitFor();
+  expect(await inView(page, 'path.series').count()).toBe(4);
+  await inView(page, '.suspects button').first().click();
+  expect(await inView(page, '.line.flagged').getAttribute('data-line')).toBe('3');
+});
+
+test('a SIR object opens on its fault matrix', async () => {
+  const version = (limit) => `console.log(Number(process.argv[2]) ${limit} ? 'many' : 'few');`;
+  const dir = project({
+    'versions.alt/v0/main.cjs': version('> 5'),
+    'versions.alt/v1/main.cjs': version('>= 5'),
+    'testplans.alt/v0/universe': '4\n5\n6\n',
+  });
+  cliJson(dir, ['sir', '.', '--command', 'node main.cjs']);
+  const page = await openReport(dir);
+  expect(await texts(page, '.faults tr')).toEqual(['v1', '0 4', '1 5 ✗', '2 6']);
+  await page.getByLabel('Only tests that are marked').check();
+  expect(await texts(page, '.faults tbody tr')).toEqual(['1 5 ✗']);
+});
+
+test('axioms open on their results, the failing ones first', async () => {
+  const dir = project();
+  const ring = join(ROOT, 'test/inputs/axioms/fixtures/ring');
+  cpSync(ring, dir, { recursive: true });
+  expect(cli(dir, ['axioms', 'adt.axioms', '--module', 'adt.cjs']).status).toBe(1);
+  const page = await openReport(dir);
+  expect((await texts(page, '.axioms tbody tr'))[0]).toMatch(
+    /^push_last line 13 ✗ failed 21 2 q = wrapped, x = a left 22, right 11/,
+  );
 });

@@ -1,5 +1,6 @@
 import { compareSets } from '../../analysis/compare';
-import { coverageOf } from '../../analysis/coverage';
+import type { Comparison } from '../../analysis/comparison';
+import { type Coverage, coverageOf } from '../../analysis/coverage';
 import { cumulativeCoverage } from '../../analysis/cumulative';
 import { pathMatrix } from '../../analysis/path-matrix';
 import { tallyPaths } from '../../analysis/path-tally';
@@ -19,11 +20,14 @@ const SHOWN_DETAILS = ['soak', 'sir', 'shared', 'axioms'];
 export interface ReportDataOptions {
   /** The sets to compare, A then B. Default: those of `compare`, unless one of them is empty. */
   sets?: [string, string];
+  /** For a caller that has them already: of all inputs, and of the sets to compare. */
+  coverage?: Coverage;
+  comparison?: Comparison;
 }
 
 /** What the page shows of a profile. Files have lines of their own, so that it parses only those it opens. */
 export function reportData(profile: Profile, options: ReportDataOptions = {}): Uint8Array {
-  const model = reportModel(profile, options.sets ?? comparableSets(profile));
+  const model = reportModel(profile, options);
   const lineEnd = Buffer.from('\n');
   const lines = [Buffer.from(JSON.stringify(model)), ...profile.files.flatMap(({ json }) => [lineEnd, json])];
   if (lines.reduce((bytes, { length }) => bytes + length, 0) > MOST_MEGABYTES * 1e6) {
@@ -35,11 +39,12 @@ export function reportData(profile: Profile, options: ReportDataOptions = {}): U
   return new Uint8Array(Buffer.concat(lines));
 }
 
-function reportModel(profile: Profile, pair: [string, string] | undefined): ReportModel {
+function reportModel(profile: Profile, options: ReportDataOptions): ReportModel {
+  const pair = options.comparison?.sets ?? options.sets ?? comparableSets(profile);
   const { name, created, origin, details = {}, inputs, paths } = profile;
   const sets = listSets(profile).filter(({ inputs }) => inputs > 0);
-  const coverage = coverageOf(profile);
-  const comparison = pair && reportComparison(profile, pair);
+  const coverage = options.coverage ?? coverageOf(profile);
+  const comparison = pair && reportComparison(profile, options.comparison ?? compareSets(profile, ...pair));
   const hasBothOutcomes = ['passed', 'failed'].every((set) => sets.some(({ name }) => name === set));
   const matrixSets = hasBothOutcomes ? ['passed', 'failed'] : pair;
   // Named before loading is, wherever both ran a path.
@@ -73,8 +78,11 @@ function reportModel(profile: Profile, pair: [string, string] | undefined): Repo
   };
 }
 
-function reportComparison(profile: Profile, [a, b]: [string, string]): ReportComparison {
-  const { divergences, suspects, ...rest } = compareSets(profile, a, b);
+function reportComparison(
+  profile: Profile,
+  { divergences, suspects, ...rest }: Comparison,
+): ReportComparison {
+  const [a, b] = rest.sets;
   return {
     ...rest,
     divergences: divergences

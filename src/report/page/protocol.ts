@@ -22,6 +22,8 @@ export type PageMessage =
 export type HostMessage =
   /** `data` comes from `reportData`. Bytes cross to the page without being serialised again. */
   | { type: 'show'; data: Uint8Array }
+  /** Large data comes in parts, so that no one message holds up the editor. `show` brings the last. */
+  | { type: 'part'; data: Uint8Array }
   /** The cursor is at this offset of the profiled source. */
   | { type: 'cursor'; file: number; offset: number }
   | ({ type: 'showPath' } & PathAddress)
@@ -35,6 +37,7 @@ type Checks<Message extends { type: string }> = {
 
 const index: Check = (value) => Number.isSafeInteger(value) && (value as number) >= 0;
 const text: Check = (value) => typeof value === 'string';
+const bytes: Check = (value) => value instanceof Uint8Array;
 const address = { file: index, unit: index, number: index };
 
 function guard<Message extends { type: string }>(checks: Checks<Message>) {
@@ -55,7 +58,8 @@ export const isPageMessage = guard<PageMessage>({
 });
 
 export const isHostMessage = guard<HostMessage>({
-  show: { data: (value) => value instanceof Uint8Array },
+  show: { data: bytes },
+  part: { data: bytes },
   cursor: { file: index, offset: index },
   showPath: address,
   showSection: { section: text },
