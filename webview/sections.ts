@@ -1,4 +1,5 @@
 import type { Section, SectionContext } from './section';
+import { sharedSection } from './shared/section';
 import { axiomsSection } from './views/axioms';
 import { coverageSection } from './views/coverage';
 import { faultsSection } from './views/faults';
@@ -13,7 +14,7 @@ import { untestedSection } from './views/untested';
 type MakeSection = (context: SectionContext) => Section | undefined;
 
 /** For what one source of inputs adds to a profile. These come first: they are why it was made. */
-export const SOURCE_SECTIONS: MakeSection[] = [axiomsSection, soakSection, faultsSection];
+export const SOURCE_SECTIONS: MakeSection[] = [sharedSection, axiomsSection, soakSection, faultsSection];
 
 /** These follow the divergences. */
 export const PROFILE_SECTIONS: MakeSection[] = [

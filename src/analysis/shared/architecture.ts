@@ -1,7 +1,15 @@
 /** ArchViMP's groupings: threads into logical components, variables into logical data. */
 import type { SharedDecision, SharedModel, Use } from '../../profile/shared/model';
 import { groupBy } from '../tally';
-import { type AccessKind, byName, type Direction, directionOf, distinct, flagger } from './flags';
+import {
+  byName,
+  type ComponentAccess,
+  componentAccesses,
+  type Direction,
+  directionOf,
+  distinct,
+  flagger,
+} from './flags';
 import { decisionName } from './variables';
 
 export interface Architecture {
@@ -17,13 +25,6 @@ export interface Architecture {
 export interface LogicalComponent {
   name: string;
   threads: string[];
-}
-
-export interface ComponentAccess {
-  component: string;
-  kind: AccessKind;
-  /** What `kind` would be if decisions were not told apart. */
-  direction: Direction;
 }
 
 export interface DataGroup {
@@ -42,16 +43,10 @@ const GROUP_PREFIXES: Record<Direction, string> = { read: 'Input', write: 'Outpu
 export function architectureOf(model: SharedModel): Architecture {
   const flag = flagger(model);
   const nameOf = ({ variable }: Use): string => model.variables[variable].name;
-  const entryOf = ({ thread }: Use): string => model.threads[thread].entry;
-  const accessesOf = (uses: Use[], kindOf: typeof flag): ComponentAccess[] =>
-    [...groupBy(uses, entryOf)]
-      .map(([name, own]) => ({ name, own }))
-      .sort(byName)
-      .map(({ name, own }) => ({ component: name, kind: kindOf(own), direction: directionOf(own) }));
   const groupOf = (name: string, uses: Use[]): DataGroup => ({
     name,
     members: distinct(uses.map(nameOf)),
-    accesses: accessesOf(uses, directionOf),
+    accesses: componentAccesses(model, uses, directionOf),
   });
 
   const usesByElement = groupBy(model.uses, (use) => elementName(nameOf(use)));
@@ -60,7 +55,7 @@ export function architectureOf(model: SharedModel): Architecture {
       name,
       members: distinct(variables.map((variable) => variable.name)),
       isStruct: variables.some((variable) => variable.name !== name),
-      accesses: accessesOf(usesByElement.get(name) ?? [], flag),
+      accesses: componentAccesses(model, usesByElement.get(name) ?? [], flag),
     }),
   );
   const entries = new Set(model.threads.map(({ entry }) => entry));

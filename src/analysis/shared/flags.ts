@@ -1,4 +1,5 @@
 import type { SharedModel, Use } from '../../profile/shared/model';
+import { groupBy } from '../tally';
 
 export type Direction = 'read' | 'write' | 'process';
 export type AccessKind = Direction | 'condition-only';
@@ -23,6 +24,23 @@ export function flagger({ conditions }: SharedModel): (uses: Use[]) => AccessKin
     const verdicts = uses.flatMap(({ variable, thread }) => known.get(`${variable},${thread}`) ?? []);
     return verdicts.length > 0 && verdicts.every(Boolean) ? 'condition-only' : directionOf(uses);
   };
+}
+
+export interface ComponentAccess {
+  component: string;
+  kind: AccessKind;
+  /** What `kind` would be if decisions were not told apart. */
+  direction: Direction;
+}
+
+export function componentAccesses(
+  { threads }: SharedModel,
+  uses: Use[],
+  kindOf: (uses: Use[]) => AccessKind,
+): ComponentAccess[] {
+  return [...groupBy(uses, ({ thread }) => threads[thread].entry)]
+    .map(([component, own]) => ({ component, kind: kindOf(own), direction: directionOf(own) }))
+    .sort((a, b) => byText(a.component, b.component));
 }
 
 const collator = new Intl.Collator('en', { numeric: true });

@@ -6,13 +6,25 @@ import {
   type Use,
 } from '../../profile/shared/model';
 import { groupBy } from '../tally';
-import { type AccessKind, byName, byText, type Direction, directionOf, distinct, flagger } from './flags';
+import {
+  type AccessKind,
+  byName,
+  byText,
+  type ComponentAccess,
+  componentAccesses,
+  type Direction,
+  directionOf,
+  distinct,
+  flagger,
+} from './flags';
 
 export interface VariableView {
   name: string;
   type: string;
   /** One for each thread that touches it. */
   accesses: ThreadAccess[];
+  /** The same, pooled for each logical component. */
+  components: ComponentAccess[];
 }
 
 export interface ThreadAccess {
@@ -65,6 +77,7 @@ export function variableViews(model: SharedModel): VariableView[] {
       accesses: [...groupBy(byVariable.get(index) ?? [], ({ thread }) => thread)]
         .map(accessOf)
         .sort((a, b) => byText(a.entry, b.entry) || byText(a.thread, b.thread)),
+      components: componentAccesses(model, byVariable.get(index) ?? [], flag),
     }))
     .sort(byName);
 }

@@ -8,9 +8,8 @@ const IDLE_FRAME =
 export function withoutSharedProbes(text: string): string {
   if (text.includes(INSERTION_END)) {
     const [own, ...insertions] = text.split(INSERTION_START);
-    return (
-      own + insertions.map((part) => part.slice(part.indexOf(INSERTION_END) + INSERTION_END.length)).join('')
-    );
+    // An arrow function's text ends inside the insertion that closes its body.
+    return own + insertions.map((part) => part.split(INSERTION_END)[1] ?? '').join('');
   }
   return text
     .replace(new RegExp(`${SHARED_RUNTIME}File\\(\\)\\.enter\\([^)]*\\)`, 'g'), () => IDLE_FRAME)

@@ -1,5 +1,5 @@
 import type * as Ast from 'oxc-parser';
-import { sourcesOf } from '../../runtime/shared/dependence';
+import { sourcesOf } from '../../runtime/shared/flows';
 import type { FunctionInfo } from '../../runtime/shared/table';
 import { type AnyFunction, forEachBoundName, isDirective, keyName } from '../../syntax/ast';
 import { isFunction, runningChildren } from './bindings';
@@ -33,7 +33,7 @@ export function openBody(context: Context, node: Ast.Node, info: Omit<FunctionIn
 /** Tells each step which decisions its value reaches. */
 export function closeBody({ decisions, info: { steps } }: Body): void {
   for (const { step, lines } of decisions) {
-    for (const source of sourcesOf(steps, step, false)) {
+    for (const source of sourcesOf(steps, [step], false)) {
       if (source === step || steps[source].line === 0) continue;
       const feeds = (steps[source].feeds ??= []);
       if (feeds.length < MAX_FEEDS) feeds.push(lines);

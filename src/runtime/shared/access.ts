@@ -1,7 +1,8 @@
 /** One access: noted for the views, checked for hazards, and added to the history. */
-import { type Cell, Read, type Shadow, type ValueKind, Version } from './cells';
+import { type Cell, type Shadow, type ValueKind, Version } from './cells';
 import type { Frame } from './frame';
 import { checkUse, checkWrite } from './hazards';
+import { latestAt, Read } from './held';
 import type { Site, Variable } from './names';
 
 export function touch(
@@ -24,7 +25,7 @@ export function read(frame: Frame, site: Site, cell: Cell, variable: Variable): 
   const { shadow } = cell;
   touch(frame, site, shadow, variable, false);
   if (site.isDereferenced && shadow.hasLoss && shadow.isShared) checkUse(frame, site, cell);
-  frame.hold(new Read(cell, variable, site, frame.task));
+  frame.hold(new Read(cell, variable, site, frame.task), frame.step);
 }
 
 /** Begins a write: `targets` are the cells whose stale reads it could be acting on. */
@@ -51,6 +52,7 @@ export function commit({ task }: Frame, site: Site, cell: Cell, value: ValueKind
 export function endChange(frame: Frame, site: Site, shadow: Shadow, isUpdate: boolean): void {
   const whole = shadow.knownAspect('whole');
   if (whole) commit(frame, site, whole, 'other', isUpdate);
-  const holder = site.via && frame.reads?.[frame.step]?.findLast((held) => held.site === site.via)?.cell;
-  if (holder && site.via!.key) commit(frame, site, holder, 'other', true);
+  const { via } = site;
+  const holder = via?.key && latestAt(frame.reads?.[frame.step], via)?.cell;
+  if (holder) commit(frame, site, holder, 'other', true);
 }

@@ -124,9 +124,9 @@ export function accessBufferMethod(
     accessBuffer(frame, site, view, index, isWrite);
 }
 
-function coversAll({ key, info }: Site): boolean {
-  if (key === 'fill') return info.arity === 1;
-  return !info.arity || /^(forEach|map|filter|reduce|reduceRight|join|sort)$/.test(key);
+function coversAll({ key, arity }: Site): boolean {
+  if (key === 'fill') return arity === 1;
+  return arity === 0 || /^(forEach|map|filter|reduce|reduceRight|join|sort)$/.test(key);
 }
 
 const ATOMIC_READS = ['load', 'wait', 'waitAsync'];

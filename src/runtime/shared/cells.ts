@@ -4,6 +4,7 @@ import type { Site, Task, Variable } from './names';
 
 /** For each object. Past it, the older half is forgotten. */
 export const MAX_CELLS = 50_000;
+const MAX_LISTED = 8;
 
 /** `clock` orders events. `turn` changes whenever the stack has been empty: only then can a task have waited. */
 export const time = { clock: 0, turn: 0 };
@@ -21,6 +22,9 @@ export function kindOfValue(value: unknown): ValueKind {
 export class Version {
   /** Who wrote the next one. */
   endedBy: Task | undefined = undefined;
+  endTurn = 0;
+  /** The task that has been reported for acting on it. */
+  reported: Task | undefined = undefined;
   readonly clock = ++time.clock;
   readonly turn = time.turn;
 
@@ -40,19 +44,29 @@ export class Version {
 export type CellKind = 'value' | 'presence' | 'growth' | 'shrinkage' | 'whole';
 
 export class Cell {
+  next: Cell | undefined = undefined;
   version = new Version(undefined, undefined, 'unknown', false);
   /** The latest write by a task other than that of `version`. */
   private earlier: Version | undefined = undefined;
+
+  /** Two cells can overlap only if these have a bit in common. */
+  readonly bits: number;
 
   constructor(
     readonly shadow: Shadow,
     readonly kind: CellKind,
     readonly key: unknown,
-  ) {}
+  ) {
+    const isCollection = shadow.kind !== undefined && shadow.kind !== 'object';
+    const hash =
+      isCollection || typeof key !== 'string' ? 0 : key.length * 7 + (key.charCodeAt(key.length >> 1) | 0);
+    this.bits = kind === 'whole' && !isCollection ? -1 : 1 << ((shadow.serial + hash) % 30);
+  }
 
   commit(version: Version): void {
     const old = this.version;
     old.endedBy = version.task;
+    old.endTurn = version.turn;
     if (old.task !== version.task) this.earlier = old;
     this.version = version;
   }
@@ -66,36 +80,20 @@ export class Cell {
   }
 }
 
-export class Read {
-  readonly clock = ++time.clock;
-  readonly turn = time.turn;
-  readonly version: Version;
-  readonly pause: { site?: Site };
-  isReported = false;
-
-  constructor(
-    readonly cell: Cell,
-    readonly variable: Variable,
-    readonly site: Site,
-    readonly task: Task,
-  ) {
-    this.version = cell.version;
-    this.pause = task.pause ??= {};
-  }
-}
-
 export type ObjectKind = 'object' | 'Array' | 'Map' | 'Set' | 'typed array' | 'SharedArrayBuffer';
 
+let lastSerial = 0;
+
 export class Shadow {
+  readonly serial = (lastSerial = (lastSerial + 7) % 30);
   kind: ObjectKind | undefined = undefined;
   /** The first task that touched it. */
   task: Task | undefined = undefined;
   isShared = false;
   /** Some cell of it has been set to null or deleted. */
   hasLoss = false;
-  /** Most objects are only ever asked for one or two keys. */
+  /** Most objects have few keys, so their cells are a list through `Cell.next`; the rest go in `values`. */
   private first: Cell | undefined = undefined;
-  private second: Cell | undefined = undefined;
   private values: Map<unknown, Cell> | undefined = undefined;
   private presences: Map<unknown, Cell> | undefined = undefined;
   private aspects: Partial<Record<CellKind, Cell>> | undefined = undefined;
@@ -103,11 +101,13 @@ export class Shadow {
   constructor(public name: Variable | undefined) {}
 
   value(key: unknown): Cell {
-    const { first, second } = this;
-    if (first && first.key === key) return first;
-    if (second && second.key === key) return second;
-    if (!this.values && !first) return (this.first = new Cell(this, 'value', key));
-    if (!this.values && !second) return (this.second = new Cell(this, 'value', key));
+    let listed = 0;
+    for (let cell = this.first; cell; cell = cell.next, listed++) if (cell.key === key) return cell;
+    if (!this.values && listed < MAX_LISTED) {
+      const cell = new Cell(this, 'value', key);
+      cell.next = this.first;
+      return (this.first = cell);
+    }
     return this.cellIn((this.values ??= new Map()), 'value', key);
   }
 
@@ -129,20 +129,20 @@ export class Shadow {
 
   /** Reads that are still held keep their cells, and with them the write that made them stale. */
   forget(key: unknown): void {
-    if (this.first?.key === key) this.first = undefined;
-    if (this.second?.key === key) this.second = undefined;
+    if (this.first && this.first.key === key) this.first = this.first.next;
+    for (let cell = this.first; cell?.next; cell = cell.next)
+      if (cell.next.key === key) cell.next = cell.next.next;
     this.values?.delete(key);
     this.presences?.delete(key);
   }
 
   /** Removes the cells of single keys, and gives them. */
   takeCells(withPresences: boolean): Cell[] {
-    const cells = [this.first, this.second, ...(this.values?.values() ?? [])];
-    this.first = this.second = this.values = undefined;
-    if (!withPresences) return cells.filter((cell) => !!cell);
-    const presences = [...(this.presences?.values() ?? [])];
-    this.presences = undefined;
-    return [...cells, ...presences].filter((cell) => !!cell);
+    const cells = [...(this.values?.values() ?? []), ...((withPresences && this.presences?.values()) || [])];
+    for (let cell = this.first; cell; cell = cell.next) cells.push(cell);
+    this.first = this.values = undefined;
+    if (withPresences) this.presences = undefined;
+    return cells;
   }
 
   private cellIn(cells: Map<unknown, Cell>, kind: CellKind, key: unknown): Cell {

@@ -1,11 +1,18 @@
 /** Finds the reads that a step depends on, by following the source's flow of values through live frames. */
-import type { Read } from './cells';
+import { type Shadow, time } from './cells';
+import type { Flow } from './flows';
 import type { Frame } from './frame';
+import { now, type Read, readsIn, touches } from './held';
 import type { Task } from './names';
-import { ARGUMENTS_STEP, RESULT_STEP, type StepInfo } from './table';
 
 /** Bounds the work for one write, whatever the size of the program. */
-const MAX_VISITS = 200;
+const MAX_VISITS = 64;
+/**
+ * How far a read's influence is followed into other tasks. Going back from a callback to the code that set
+ * it up costs 1; going back from a task to whoever started it costs more, since it seldom acts for them.
+ */
+const REACH = 4;
+const START_COST = 3;
 
 export interface Dependences {
   /** Reads that the step's values were computed from. */
@@ -14,105 +21,103 @@ export interface Dependences {
   checks: Read[][];
 }
 
-/** Which search, in which frame, last came by. */
-interface MarkedStep extends StepInfo {
-  valueMark?: number;
-  checkMark?: number;
-}
-
 let found: Dependences;
+let wanted = 0;
+let object: Shadow;
 let task: Task;
 let visitsLeft = 0;
-let search = 0;
 
-export function dependencesOf(frame: Frame): Dependences {
+const reachInCaller = (frame: Frame, reach: number): number =>
+  !frame.caller ? -1 : frame.caller.task === frame.task ? reach : reach - START_COST;
+
+const reachInOuter = (frame: Frame, reach: number): number =>
+  !frame.outer || !frame.flows.isContinuation ? -1 : frame.outer.task === frame.task ? reach : reach - 1;
+
+/** A quick no for most writes: none of the frames within reach has read these cells in an earlier turn. */
+export function mayHoldOldRead(frame: Frame, bits: number): boolean {
+  visitsLeft = MAX_VISITS;
+  return holdsOld(frame, bits, REACH);
+}
+
+function holdsOld(frame: Frame, bits: number, reach: number): boolean {
+  for (; reach >= 0 && visitsLeft-- > 0; reach = reachInCaller(frame, reach), frame = frame.caller!) {
+    if (frame.oldBits(time.turn) & bits) return true;
+    const { outer } = frame;
+    if (!outer || outer === frame.caller) continue;
+    const outerReach = reachInOuter(frame, reach);
+    if (
+      outerReach >= 0
+        ? holdsOld(outer, bits, outerReach)
+        : outer.task === frame.task && outer.oldBits(time.turn) & bits
+    )
+      return true;
+  }
+  return false;
+}
+
+/** Gives only the values and conditions that may involve the object's cells with these `bits`. */
+export function dependencesOf(frame: Frame, shadow: Shadow, bits: number): Dependences {
+  object = shadow;
   found = { values: [], checks: [] };
+  wanted = bits;
   task = frame.task;
   visitsLeft = MAX_VISITS;
-  search = (search + 1) % 1024;
-  visit(frame, frame.step, false, Infinity, true);
-  visitContext(frame, true);
+  visitStep(frame, frame.step, false, now(), REACH);
+  visitsLeft = MAX_VISITS;
+  visitContext(frame, REACH);
   return found;
 }
 
-/** `before`: later reads belong to a later run of the step. `isOwn`: reads by other tasks count too. */
-function visit(frame: Frame, index: number, isCheck: boolean, before: number, isOwn: boolean): void {
-  const step: MarkedStep = frame.info.steps[index];
-  const mark = frame.born * 1024 + search;
-  if ((isCheck ? step.checkMark : step.valueMark) === mark || visitsLeft-- <= 0) return;
-  if (isCheck) step.checkMark = mark;
-  else step.valueMark = mark;
+/** `before`: later reads belong to a later run of the step. */
+function visitStep(frame: Frame, step: number, isCheck: boolean, before: number, reach: number): void {
+  if (visitsLeft-- <= 0) return;
+  const { values, checks } = frame.flows.of(step);
+  visitFlow(frame, values, isCheck, before, reach);
+  visitFlow(frame, checks, true, before, reach);
+}
 
-  const held = frame.reads?.[index];
-  if (held && (isOwn || frame.task === task)) {
-    const reads = held[held.length - 1].clock < before ? held : held.filter(({ clock }) => clock < before);
-    if (isCheck) found.checks.push(reads);
-    else for (const read of reads) found.values.push(read);
-  }
-  if (index === ARGUMENTS_STEP) {
-    if (frame.caller) visit(frame.caller, frame.callerStep, isCheck, frame.born, isOwn);
-    if (continues(frame)) visit(frame.outer!, frame.info.parentStep, isCheck, frame.born, isOwn);
-  }
-  const { uses, guard } = step;
-  for (let at = 0; at < uses.length; at += 2) {
-    let source: Frame | undefined = frame;
-    let isContinued = isOwn;
-    for (let up = uses[at]; up > 0 && source; up--) {
-      isContinued &&= continues(source);
-      source = source.outer;
+function visitFlow(
+  frame: Frame,
+  { steps, usesArguments, outer }: Flow,
+  isCheck: boolean,
+  before: number,
+  reach: number,
+): void {
+  const { reads, born } = frame;
+  if (reads && frame.bits & wanted) {
+    for (let at = 0; at < steps.length; at++) {
+      const held = reads[steps[at]];
+      if (!held || !touches(held, object, wanted)) continue;
+      if (isCheck) found.checks.push(readsIn(held, -1, before));
+      else readsIn(held, wanted, before, found.values);
     }
-    if (source) visit(source, uses[at + 1], isCheck, source === frame ? before : frame.born, isContinued);
   }
-  if (guard !== undefined) visit(frame, guard, true, before, isOwn);
+  if (usesArguments) {
+    const [inCaller, inOuter] = [reachInCaller(frame, reach), reachInOuter(frame, reach)];
+    if (inCaller >= 0) visitStep(frame.caller!, frame.callerStep, isCheck, born, inCaller);
+    if (inOuter >= 0 && frame.outer !== frame.caller)
+      visitStep(frame.outer!, frame.info.parentStep, isCheck, born, inOuter);
+  }
+  for (let at = 0; at < outer.length; at += 2) {
+    let source: Frame | undefined = frame;
+    let left = reach;
+    for (let up = outer[at]; up > 0 && source; up--, source = source.outer) left = reachInOuter(source, left);
+    if (source && (left >= 0 || source.task === task))
+      visitStep(source, outer[at + 1], isCheck, born, left < 0 ? 0 : left);
+  }
 }
 
 /** The conditions under which the frame was called, or its callback was set up. */
-function visitContext(frame: Frame, mayBranch: boolean): void {
-  for (let inner = frame; visitsLeft > 0;) {
-    const { caller } = inner;
-    const outer = continues(inner) && inner.outer !== caller ? inner.outer : undefined;
-    if (outer) visitGuard(outer, inner.info.parentStep, inner.born);
-    if (caller) visitGuard(caller, inner.callerStep, inner.born);
-    if (caller && outer && mayBranch) visitContext(outer, false);
-    const next = caller ?? outer;
-    if (!next) return;
-    inner = next;
-    visitsLeft--;
+function visitContext(frame: Frame, reach: number): void {
+  if (visitsLeft-- <= 0) return;
+  const { caller, outer, born } = frame;
+  const [inCaller, inOuter] = [reachInCaller(frame, reach), reachInOuter(frame, reach)];
+  if (inCaller >= 0) {
+    visitFlow(caller!, caller!.flows.of(frame.callerStep).guards, true, born, inCaller);
+    visitContext(caller!, inCaller);
   }
-}
-
-function visitGuard(frame: Frame, step: number, before: number): void {
-  const { guard } = frame.info.steps[step];
-  if (guard !== undefined) visit(frame, guard, true, before, true);
-}
-
-function continues({ info, outer }: Frame): boolean {
-  return info.role === 'continuation' && outer !== undefined;
-}
-
-const resultSteps = new WeakMap<StepInfo[], number[]>();
-
-/** The reads within the frame that its result was made from. */
-export function collectResult({ info: { steps }, reads }: Frame): Read[] | undefined {
-  if (steps[RESULT_STEP].uses.length === 0) return undefined;
-  let sources = resultSteps.get(steps);
-  if (!sources) resultSteps.set(steps, (sources = [...sourcesOf(steps, RESULT_STEP, true)]));
-  let result: Read[] | undefined;
-  for (const step of sources) {
-    const held = reads![step];
-    if (held) result = result ? result.concat(held) : held;
+  if (inOuter >= 0 && outer !== caller) {
+    visitFlow(outer!, outer!.flows.of(frame.info.parentStep).guards, true, born, inOuter);
+    visitContext(outer!, inOuter);
   }
-  return result;
-}
-
-/** The steps of the same function that flow into a step, itself included. */
-export function sourcesOf(steps: StepInfo[], step: number, withGuards: boolean): Set<number> {
-  const sources = new Set([step]);
-  for (const index of sources) {
-    if (sources.size > MAX_VISITS) break;
-    const { uses, guard } = steps[index];
-    for (let at = 0; at < uses.length; at += 2) if (uses[at] === 0) sources.add(uses[at + 1]);
-    if (withGuards && guard !== undefined) sources.add(guard);
-  }
-  return sources;
 }

@@ -1,12 +1,12 @@
 /** One call of an instrumented function: which task it belongs to, and what each of its steps has read. */
-import { type Read, Shadow, time } from './cells';
-import { collectResult } from './dependence';
+import { Shadow, time } from './cells';
+import type { FunctionFlows } from './flows';
+import { type Held, join } from './held';
 import { type Site, Task } from './names';
 import type { FunctionInfo } from './table';
 
 /** A loop of callbacks is one endless chain of callers, so the chain is cut now and then. */
 const MAX_CALLERS = 32;
-const MAX_READS_PER_STEP = 12;
 const MAX_HANDOVERS = 6;
 
 export const topTask = new Task(undefined, 0);
@@ -19,16 +19,24 @@ export const stack: {
 
 export class Frame {
   task: Task;
+  readonly info: FunctionInfo;
   readonly born = ++time.clock;
   readonly caller: Frame | undefined;
   readonly callerStep: number;
   step = 0;
+  /** The latest object that it touched while running, which is often the next one too. */
+  protected object: object | undefined = undefined;
+  protected shadow: Shadow | undefined = undefined;
   /** By step: what its latest run read, itself or through its calls. */
-  reads: (Read[] | undefined)[] | undefined = undefined;
+  reads: (Held | undefined)[] | undefined = undefined;
   /** Its last wait was for a call's work, rather than for a signal from another task. */
   hasAwaitedCall = false;
   /** Where the `Atomics` call that is about to run stands. */
   atomicSite: Site | undefined = undefined;
+  /** The `bits` of what it has read in the turn `newTurn`, and before. */
+  private newBits = 0;
+  private newTurn = 0;
+  private earlierBits = 0;
   private readonly depth: number;
   private below: Frame | undefined;
   private readonly isAwaited: boolean;
@@ -39,10 +47,11 @@ export class Frame {
 
   constructor(
     protected readonly sites: Site[],
-    readonly info: FunctionInfo,
+    readonly flows: FunctionFlows,
     /** The call of the enclosing function. */
     readonly outer: Frame | undefined,
   ) {
+    this.info = flows.info;
     const caller = (this.below = stack.top);
     if (!caller) time.turn++;
     this.isAwaited = caller !== undefined && caller.awaitsNextCall && !caller.passes(this);
@@ -101,7 +110,7 @@ export class Frame {
   /** Before `yield`. */
   leave<T>(value?: T): T | undefined {
     if (!this.isSuspended) stack.top = this.below;
-    this.below = undefined;
+    this.below = this.object = undefined;
     this.isSuspended = true;
     this.awaitsNextCall = false;
     return value;
@@ -126,28 +135,43 @@ export class Frame {
     if (this.reads) this.handOver(MAX_HANDOVERS);
   }
 
-  hold(read: Read, step = this.step): boolean {
-    const reads = (this.reads ??= new Array<undefined>(this.info.steps.length));
-    const held = reads[step];
-    if (!held) reads[step] = [read];
-    else if (held.includes(read)) return false;
-    else if (held.push(read) > MAX_READS_PER_STEP) held.shift();
-    return true;
+  hold(held: Held, step: number): void {
+    const reads = (this.reads ??= new Array<undefined>(this.flows.size));
+    reads[step] = join(reads[step], held);
+    if (this.newTurn !== time.turn) {
+      this.earlierBits |= this.newBits;
+      this.newBits = 0;
+      this.newTurn = time.turn;
+    }
+    if (held.turn === time.turn) this.newBits |= held.bits;
+    else this.earlierBits |= held.bits;
+  }
+
+  get bits(): number {
+    return this.earlierBits | this.newBits;
+  }
+
+  oldBits(turn: number): number {
+    return this.newTurn === turn ? this.earlierBits : this.bits;
   }
 
   /** What the result was made from goes to the step that gets the result. */
   private handOver(hops: number): void {
-    const result = collectResult(this);
+    const { resultSteps, isContinuation } = this.flows;
+    let result: Held | undefined;
+    for (let at = 0; at < resultSteps.length; at++) {
+      const held = this.reads![resultSteps[at]];
+      if (held) result = join(result, held);
+    }
     if (!result) return;
     this.caller?.receive(result, this.callerStep, hops);
-    if (this.info.role === 'continuation') this.outer?.receive(result, this.info.parentStep, hops);
+    if (isContinuation && this.outer !== this.caller) this.outer?.receive(result, this.info.parentStep, hops);
   }
 
-  private receive(reads: Read[], step: number, hops: number): void {
-    let isNews = false;
-    for (const read of reads) isNews = this.hold(read, step) || isNews;
+  private receive(held: Held, step: number, hops: number): void {
+    this.hold(held, step);
     // It has returned a promise, and this is what the promise resolves to.
-    if (isNews && this.hasExited && hops > 0) this.handOver(hops - 1);
+    if (this.hasExited && hops > 0 && this.flows.resultSteps.includes(step)) this.handOver(hops - 1);
   }
 
   /** True if the function is an argument of the awaited call, and code without probes calls it back. */

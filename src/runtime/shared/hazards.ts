@@ -1,8 +1,9 @@
 /** The rules for hazards between the tasks of one thread. docs/shared-state.md gives them in words. */
-import { type Cell, type Read, time, type Version } from './cells';
-import { type Dependences, dependencesOf } from './dependence';
+import { type Cell, time, type Version } from './cells';
+import { type Dependences, dependencesOf, mayHoldOldRead } from './dependence';
 import { type FactHazardKind, type HazardFact, tell } from './facts';
 import type { Frame } from './frame';
+import { type Read, readsIn, touches } from './held';
 import type { Site, Task } from './names';
 
 interface Stale {
@@ -12,25 +13,37 @@ interface Stale {
 
 /** Called before a write to cells of an object that more than one task has touched. */
 export function checkWrite(frame: Frame, site: Site, targets: Cell[], isUpdate: boolean): void {
-  const { task } = frame;
-  const dependences = dependencesOf(frame);
+  let bits = 0;
+  for (let at = 0; at < targets.length; at++) bits |= targets[at].bits;
+  if (mayHoldOldRead(frame, bits) && reportStaleRead(frame, site, targets, bits, isUpdate)) return;
+  const flag = frame.hasAwaitedCall ? flippedFlag(frame) : undefined;
+  if (flag) report('check-then-act', flag, frame, site, 'acts');
+}
+
+function reportStaleRead(
+  frame: Frame,
+  site: Site,
+  targets: Cell[],
+  bits: number,
+  isUpdate: boolean,
+): boolean {
+  const dependences = dependencesOf(frame, targets[0].shadow, bits);
   for (const target of targets) {
-    const lost = staleValue(dependences, target, task);
-    if (lost) return report('lost-update', lost, frame, site, 'writes');
-    const check = staleCheck(dependences, target, task);
-    if (check) return report('check-then-act', check, frame, site, 'writes');
+    const lost = staleValue(dependences, target, frame.task);
+    const stale = lost ?? staleCheck(dependences, target, frame.task);
+    if (stale) report(lost ? 'lost-update' : 'check-then-act', stale, frame, site, 'writes');
+    if (stale) return true;
   }
   const overwritten = isUpdate ? undefined : overwrittenUpdate(frame, targets[0]);
-  if (overwritten) return report('lost-update', overwritten, frame, site, 'writes');
-  const flag = frame.hasAwaitedCall ? flippedFlag(frame, dependences) : undefined;
-  if (flag) report('check-then-act', flag, frame, site, 'acts');
+  if (overwritten) report('lost-update', overwritten, frame, site, 'writes');
+  return !!overwritten;
 }
 
 /** Called before a value is used that another task may have removed since it was found to be there. */
 export function checkUse(frame: Frame, site: Site, cell: Cell): void {
   if (cell.version.value !== 'gone' && cell.version.value !== 'unknown') return;
-  const dependences = dependencesOf(frame);
-  const check = staleCheck(dependences, cell, frame.task, true);
+  if (!mayHoldOldRead(frame, cell.bits)) return;
+  const check = staleCheck(dependencesOf(frame, cell.shadow, cell.bits), cell, frame.task, true);
   if (check?.write.value === 'gone' && check.read.version.value !== 'gone') {
     report('check-then-act', check, frame, site, 'acts');
   }
@@ -98,7 +111,9 @@ function isCheckedAgain(checks: Read[][], { read: { cell }, write }: Stale): boo
 /** The task made its mark on what it checked before any other could, as with `if (n < max) n++`. */
 function isClaimed(condition: Read[], task: Task): boolean {
   return condition.some(({ version, task: reader, turn }) => {
-    if (version.endedBy === reader || version.endedBy === task) return true;
+    const { endedBy, endTurn } = version;
+    if (endedBy === reader || endedBy === task || (endedBy?.parent === reader.born && endTurn === turn))
+      return true;
     return version.isUpdate && version.task === reader && version.turn === turn;
   });
 }
@@ -109,8 +124,9 @@ function overwrittenUpdate(frame: Frame, target: Cell): Stale | undefined {
   if (!target.foreignWrite(0, task, task)?.isUpdate) return undefined;
   let latest: Read | undefined;
   for (let inner: Frame | undefined = frame; inner?.task === task; inner = inner.caller) {
-    for (const reads of inner.reads ?? []) {
-      for (const read of reads ?? []) {
+    for (const held of inner.reads ?? []) {
+      if (!held || !touches(held, target.shadow, target.bits)) continue;
+      for (const read of readsIn(held, target.bits)) {
         if (read.task === task && overlap(read, target) && read.clock > (latest?.clock ?? 0)) latest = read;
       }
     }
@@ -125,15 +141,20 @@ function overwrittenUpdate(frame: Frame, target: Cell): Stale | undefined {
 }
 
 /** The step lies in the branch of an `if` on a flag that another task has turned since. */
-function flippedFlag(frame: Frame, { checks }: Dependences): Stale | undefined {
+function flippedFlag(frame: Frame): Stale | undefined {
   const { steps } = frame.info;
   for (let at = steps[frame.step].branchOf; at !== undefined; at = steps[at].branchOf) {
-    const condition = frame.reads?.[at] ?? [];
+    const condition = readsIn(frame.reads?.[at]);
     for (const read of condition) {
       const { value } = read.cell.version;
       if ((value !== 'true' && value !== 'false') || value === read.version.value) continue;
       const stale = staleness(read, read.cell, frame.task);
-      if (stale && !isClaimed(condition, frame.task) && !isCheckedAgain(checks, stale)) return stale;
+      if (
+        stale &&
+        !isClaimed(condition, frame.task) &&
+        !isCheckedAgain(dependencesOf(frame, read.cell.shadow, read.bits).checks, stale)
+      )
+        return stale;
     }
   }
   return undefined;
@@ -148,8 +169,8 @@ function report(
   site: Site,
   action: 'writes' | 'acts',
 ): void {
-  if (read.isReported) return;
-  read.isReported = action === 'writes';
+  if (read.version.reported === frame.task) return;
+  if (action === 'writes') read.version.reported = frame.task;
   const key = `${read.site.id} ${site.id} ${read.variable.id}`;
   if (reported.has(key)) return;
   reported.add(key);

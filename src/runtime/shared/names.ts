@@ -1,6 +1,6 @@
 /** What the views show: sites, named variables and named threads. Their number does not grow with the run. */
 import { tell } from './facts';
-import type { FileTable, FunctionInfo, SiteInfo } from './table';
+import { type FileTable, type FunctionInfo, METHOD_EFFECTS, type SiteInfo } from './table';
 
 /** Later tasks of one entry function count as one thread. */
 export const MAX_THREADS_PER_ENTRY = 32;
@@ -124,6 +124,8 @@ export class Site {
   readonly isDereferenced: boolean;
   readonly isUpdate: boolean;
   readonly isTest: boolean;
+  readonly effect: string;
+  readonly arity: number;
   via: Site | undefined = undefined;
   /** The variable of its latest access. */
   variable: Variable | undefined = undefined;
@@ -132,10 +134,12 @@ export class Site {
   #label: Variable | undefined;
   #owner: Variable | undefined;
   #field: Variable | undefined;
-  /** By thread: 1 for a read, 2 for a write. `#threads` is the entry of `#noted`. */
+  /** By thread: 1 for a read, 2 for a write. The fields below keep the latest entry at hand. */
   readonly #seen = new Map<Variable, Map<Thread, number>>();
   #noted: Variable | undefined;
   #threads: Map<Thread, number> | undefined;
+  #thread: Thread | undefined;
+  #bits = 0;
 
   constructor(
     private readonly table: FileTable,
@@ -146,6 +150,8 @@ export class Site {
     this.isQuiet = info.isQuiet ?? false;
     this.isDereferenced = info.isDereferenced ?? false;
     this.isUpdate = info.isUpdate ?? false;
+    this.effect = METHOD_EFFECTS.get(this.key) ?? '';
+    this.arity = info.arity ?? 0;
     this.isTest = info.decision !== undefined;
   }
 
@@ -189,13 +195,16 @@ export class Site {
   }
 
   note(variable: Variable, { thread }: Task, isWrite: boolean): void {
+    const bit = isWrite ? 2 : 1;
+    if (variable === this.#noted && thread === this.#thread && this.#bits & bit) return;
     if (variable !== this.#noted) {
       this.#noted = variable;
       this.#threads = this.#seen.get(variable);
       if (!this.#threads) this.#seen.set(variable, (this.#threads = new Map()));
     }
     const seen = this.#threads!.get(thread) ?? 0;
-    const bit = isWrite ? 2 : 1;
+    this.#thread = thread;
+    this.#bits = seen | bit;
     if (seen & bit) return;
     this.#threads!.set(thread, seen | bit);
     variable.addUse(thread, this, isWrite);

@@ -4,20 +4,24 @@ import { accessBuffer, accessBufferMethod, nameBuffer } from './buffers';
 import { isObject, kindOfObject, kindOfValue, type ObjectKind, Shadow, shadowOf } from './cells';
 import { callMethod, readSize, readWhole, replaceAll } from './collections';
 import { tell } from './facts';
+import { FunctionFlows } from './flows';
 import { Frame, stack } from './frame';
 import { Site, type Variable } from './names';
-import { type FileTable, METHOD_EFFECTS } from './table';
+import type { FileTable } from './table';
 
 const { parse } = JSON;
 const enqueue = queueMicrotask;
 
-const tables = new Map<string, { table: FileTable; sites: Site[] }>();
+const tables = new Map<
+  string,
+  { exported: FileTable['exported']; sites: Site[]; functions: FunctionFlows[] }
+>();
 const exportedVariables = new Map<string, { scope: Shadow; site: Site }>();
 
 /** One evaluation of a module. */
 export class ProbedFile {
   readonly scope = new Shadow(undefined);
-  private readonly table: FileTable;
+  private readonly functions: FunctionFlows[];
   private readonly sites: Site[];
 
   constructor(json: string) {
@@ -26,10 +30,16 @@ export class ProbedFile {
       const table = parse(json) as FileTable;
       const sites = table.sites.map((info) => new Site(table, info));
       for (const site of sites) if (site.info.via !== undefined) site.via = sites[site.info.via];
-      tables.set(json, { table, sites });
+      tables.set(json, {
+        exported: table.exported,
+        sites,
+        functions: table.functions.map((info) => new FunctionFlows(info)),
+      });
     }
-    ({ table: this.table, sites: this.sites } = tables.get(json)!);
-    for (const [key, site] of Object.entries(this.table.exported)) {
+    const { exported, sites, functions } = tables.get(json)!;
+    this.sites = sites;
+    this.functions = functions;
+    for (const [key, site] of Object.entries(exported)) {
       exportedVariables.set(key, { scope: this.scope, site: this.sites[site] });
     }
   }
@@ -37,7 +47,7 @@ export class ProbedFile {
   enter(index: number, outer?: Frame): Probes {
     // A module body can't be put in a `try`, so it may throw or return without leaving the stack.
     if (index === 0 && !stack.top) enqueue(() => (stack.top = undefined));
-    return new Probes(this.sites, this.table.functions[index], outer);
+    return new Probes(this.sites, this.functions[index], outer);
   }
 }
 
@@ -46,7 +56,7 @@ class Probes extends Frame {
   name<T>(index: number, object: T): T {
     if (!isObject(object)) return object;
     const site = this.sites[index];
-    const shadow = shadowOf(object, site);
+    const shadow = this.shadowOf(object, site);
     if (!shadow.isShared) shadow.name = site.label;
     shadow.task ??= this.task;
     if (kindOf(object, shadow) === 'SharedArrayBuffer')
@@ -76,7 +86,7 @@ class Probes extends Frame {
   read<T>(index: number, object: T): T {
     if (!isObject(object)) return object;
     const site = this.sites[index];
-    const shadow = shadowOf(object, site);
+    const shadow = this.shadowOf(object, site);
     const { key } = site;
     if ((key === 'length' || key === 'size') && kindOf(object, shadow) !== 'object') {
       if (shadow.kind !== 'SharedArrayBuffer' && shadow.kind !== 'typed array') readSize(this, site, shadow);
@@ -89,7 +99,7 @@ class Probes extends Frame {
   readAt<T>(index: number, object: unknown, key: T): T {
     if (!isObject(object) || isObject(key)) return key;
     const site = this.sites[index];
-    const shadow = shadowOf(object, site);
+    const shadow = this.shadowOf(object, site);
     if (kindOf(object, shadow) === 'SharedArrayBuffer')
       accessBuffer(this, site, object as ArrayBufferView, key, false);
     else read(this, site, shadow.value(cellKey(key)), shadow.name!);
@@ -99,7 +109,7 @@ class Probes extends Frame {
   readAll<T>(index: number, object: T): T {
     if (!isObject(object)) return object;
     const site = this.sites[index];
-    const shadow = shadowOf(object, site);
+    const shadow = this.shadowOf(object, site);
     if (kindOf(object, shadow) !== 'SharedArrayBuffer') readWhole(this, site, shadow);
     else accessBufferMethod(this, site, 'scan', object as unknown as ArrayBufferView, 0, 0);
     return object;
@@ -108,7 +118,7 @@ class Probes extends Frame {
   write<T>(index: number, value: T, object: unknown): T {
     if (!isObject(object)) return value;
     const site = this.sites[index];
-    const shadow = shadowOf(object, site);
+    const shadow = this.shadowOf(object, site);
     if (site.key === 'length' && kindOf(object, shadow) === 'Array')
       replaceAll(this, site, shadow, site.isUpdate);
     else this.assign(site, shadow, site.key, site.fieldOf(shadow.name!), value);
@@ -118,7 +128,7 @@ class Probes extends Frame {
   writeAt<T>(index: number, value: T, object: unknown, key: unknown): T {
     if (!isObject(object) || isObject(key)) return value;
     const site = this.sites[index];
-    const shadow = shadowOf(object, site);
+    const shadow = this.shadowOf(object, site);
     if (kindOf(object, shadow) === 'SharedArrayBuffer') {
       accessBuffer(this, site, object as ArrayBufferView, key, true);
     } else {
@@ -133,7 +143,7 @@ class Probes extends Frame {
     const site = this.sites[index];
     if (site.key) this.write(index, undefined, object);
     else this.writeAt(index, undefined, object, key);
-    if (isObject(object) && !isObject(key)) shadowOf(object, site).forget(site.key || cellKey(key));
+    if (isObject(object) && !isObject(key)) this.shadowOf(object, site).forget(site.key || cellKey(key));
     return result;
   }
 
@@ -141,10 +151,10 @@ class Probes extends Frame {
   method<T>(index: number, last: T, object: unknown, first?: unknown): T {
     if (!isObject(object)) return last;
     const site = this.sites[index];
-    const shadow = shadowOf(object, site);
+    const shadow = this.shadowOf(object, site);
     const kind = kindOf(object, shadow);
-    if (site.info.arity === 1) first = last;
-    const effect = METHOD_EFFECTS.get(site.key)!;
+    if (site.arity === 1) first = last;
+    const { effect } = site;
     if (kind === 'SharedArrayBuffer')
       accessBufferMethod(this, site, effect, object as ArrayBufferView, first, last);
     else if (kind !== 'object')
@@ -162,6 +172,11 @@ class Probes extends Frame {
   atomic<T>(index: number, last: T): T {
     this.atomicSite = this.sites[index];
     return last;
+  }
+
+  private shadowOf(object: object, site: Site): Shadow {
+    if (object !== this.object) this.shadow = shadowOf((this.object = object), site);
+    return this.shadow!;
   }
 
   private assign(site: Site, shadow: Shadow, key: unknown, variable: Variable, value: unknown): void {

@@ -1,0 +1,80 @@
+/** The reads that a step holds. Joining two sets copies nothing, since most are never looked into. */
+import { type Cell, type Shadow, time, type Version } from './cells';
+import type { Site, Task, Variable } from './names';
+
+const MAX_HELD = 24;
+
+export interface Held {
+  readonly count: number;
+  /** The `bits` of all its cells. */
+  readonly bits: number;
+  /** The earliest turn among them. */
+  readonly turn: number;
+}
+
+export class Read implements Held {
+  readonly count = 1;
+  readonly bits: number;
+  readonly turn = time.turn;
+  readonly clock = ++time.clock;
+  readonly version: Version;
+  readonly pause: { site?: Site };
+
+  constructor(
+    readonly cell: Cell,
+    readonly variable: Variable,
+    readonly site: Site,
+    readonly task: Task,
+  ) {
+    this.bits = cell.bits;
+    this.version = cell.version;
+    this.pause = task.pause ??= { site: undefined };
+  }
+}
+
+class Joined implements Held {
+  readonly count: number;
+  readonly bits: number;
+  readonly turn: number;
+
+  constructor(
+    readonly older: Held,
+    readonly newer: Held,
+  ) {
+    this.count = older.count + newer.count;
+    this.bits = older.bits | newer.bits;
+    this.turn = older.turn < newer.turn ? older.turn : newer.turn;
+  }
+}
+
+/** Past a limit, the older reads are let go. */
+export function join(older: Held | undefined, newer: Held): Held {
+  return !older || older === newer || older.count + newer.count > MAX_HELD ? newer : new Joined(older, newer);
+}
+
+/** Later than any clock, and yet a small integer for as long as clocks are. */
+export const now = (): number => time.clock + 1;
+
+/** The reads that may touch `bits`, and that were made before `before`. */
+export function readsIn(held: Held | undefined, bits = -1, before = now(), into: Read[] = []): Read[] {
+  if (!held || !(held.bits & bits)) return into;
+  if (held.count > 1)
+    return readsIn((held as Joined).newer, bits, before, readsIn((held as Joined).older, bits, before, into));
+  if ((held as Read).clock < before) into.push(held as Read);
+  return into;
+}
+
+/** Whether it has a read of that object, with any of those bits. */
+export function touches(held: Held, shadow: Shadow, bits: number): boolean {
+  for (; held.bits & bits; held = (held as Joined).older) {
+    if (held.count === 1) return (held as Read).cell.shadow === shadow;
+    if (touches((held as Joined).newer, shadow, bits)) return true;
+  }
+  return false;
+}
+
+export function latestAt(held: Held | undefined, site: Site): Read | undefined {
+  if (!held || held.count === 1)
+    return (held as Read | undefined)?.site === site ? (held as Read) : undefined;
+  return latestAt((held as Joined).newer, site) ?? latestAt((held as Joined).older, site);
+}
