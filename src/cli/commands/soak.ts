@@ -23,6 +23,7 @@ export function addSoak(program: Command): void {
   )
     .usage('[options] FILE | -- COMMAND...')
     .option('--seconds <n>', 'how long to repeat each input, or the command (default: 600)', positiveNumber)
+    .option('--iterations <n>', 'stop after this many, even if time is left', wholeNumber)
     .option('--keep-going', 'go on after the first failure')
     .option(
       '--concurrency <n>',

@@ -75,5 +75,5 @@ async function record(context: RunContext, options: InputsOptions): Promise<Prof
     sets: plan.sets,
     details: { ...(shard && { shard }), ...(!plan.isolate && { isolate: false }) },
   });
-  return withSurroundings(profile, { store, started, reads, owners });
+  return withSurroundings(session.mapBack(profile), { store, started, reads, owners });
 }

@@ -80,6 +80,11 @@ const set = z.union(
 
 export const soakSettings = known({
   seconds: positive.optional().describe('How long to repeat each input. Default: 600.'),
+  iterations: z
+    .int()
+    .min(1, 'must be at least 1.')
+    .optional()
+    .describe('Stop after this many, even if time is left.'),
   concurrency: z
     .int()
     .min(1, 'must be at least 1.')

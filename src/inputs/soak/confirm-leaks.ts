@@ -19,17 +19,22 @@ const BATCH_BYTES = 2 ** 26;
 const CLEARING_CALLS = 20_000;
 /** A cache that takes more than about half as many calls to fill can't be told from a leak. */
 const MAX_CALLS = 200_000;
-const REST_MILLISECONDS = 1000;
+/** Pressing and resting each take this share of the input's time, within these bounds. */
+const TIME_SHARE = 0.25;
+const MIN_MILLISECONDS = 1000;
+const MAX_REST_MILLISECONDS = 5000;
 /** Collecting and measuring come before a reply, and must not count as the program's time. */
 export const MEASURE_MILLISECONDS = 30_000;
 const TRACE_MILLISECONDS = 300;
 
+/** `elapsed` is how long the iterations took, and `timeout` the limit of one. */
 export async function confirmLeaks(
   worker: SoakWorker,
   watch: LeakWatch,
-  milliseconds: number,
+  elapsed: number,
   timeout: number,
 ): Promise<TracedLeak[]> {
+  const milliseconds = Math.max(MIN_MILLISECONDS, TIME_SHARE * elapsed);
   const suspects = watch.suspects();
   if (suspects.size === 0) return [];
   // Once the process has hung or ended, the measures so far must do.
@@ -62,7 +67,8 @@ export async function confirmLeaks(
   }
 
   const found = watch.leaks(suspects).map((leak) => ({ leak, level: watch.level(leak.gauge) }));
-  if (found.length > 0) await measure({ kind: 'rest', milliseconds: REST_MILLISECONDS });
+  if (found.length > 0)
+    await measure({ kind: 'rest', milliseconds: Math.min(milliseconds, MAX_REST_MILLISECONDS) });
   const leaks: TracedLeak[] = [];
   for (const { leak, level } of found) {
     // What a pause frees was only waiting to expire.

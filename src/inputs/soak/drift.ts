@@ -1,5 +1,6 @@
 /** Notices when the same input starts, or stops, taking a path for good. */
 import type { PathCounts } from '../../profile/builder';
+import { Rises } from './trend';
 
 interface PathHistory {
   /** All in passing iterations, which count from 1. */
@@ -27,23 +28,17 @@ export interface Drift {
 /** The path must be missing from iterations in which, at its usual rate, it would have run this often. */
 const MIN_MISSED = 20;
 const MIN_SEEN = 10;
-/** Memory that moves by less has not moved. */
-const MIN_RISE = 16;
 
 export class DriftWatch {
   private readonly paths = new Map<number, PathHistory>();
   private count = 0;
-  /** In how many more iterations memory rose than fell. */
-  private netRises = 0;
-  private memory: number | undefined;
+  private readonly rises = new Rises();
 
   /** Takes passing iterations only: that a failing one differs is a finding of its own. */
   add(iteration: number, counts: PathCounts, memory?: number): void {
     const index = ++this.count;
-    const rise = (memory ?? 0) - (this.memory ?? memory ?? 0);
-    if (Math.abs(rise) >= MIN_RISE) this.netRises += Math.sign(rise);
-    this.memory = memory;
-    const now = { iteration, netRises: this.netRises };
+    this.rises.add(memory ?? 0);
+    const now = { iteration, netRises: this.rises.net };
     counts.forEach((count, id) => {
       if (count <= 0) return;
       let path = this.paths.get(id);
@@ -92,7 +87,7 @@ export class DriftWatch {
   /** Memory grew until then and not since: a cache has filled, and that it now evicts or hits is no drift. */
   private filledAt(index: number, { netRises }: Moment): boolean {
     return (
-      netRises / index > 0.7 && (this.netRises - netRises) / (this.count - index + 1) < netRises / index / 2
+      netRises / index > 0.7 && (this.rises.net - netRises) / (this.count - index + 1) < netRises / index / 2
     );
   }
 }

@@ -1,6 +1,6 @@
 /** Follows one process's memory and handles, and decides whether they leak. */
 import type { HandleKind, Measure } from './protocol';
-import { Floors, type Growth, isSuspicious, isSustained, type Limits } from './trend';
+import { Floors, type Growth, isSuspicious, isSustained, type Limits, Rises } from './trend';
 
 export const DEFAULT_HEAP_THRESHOLD = 4;
 
@@ -35,6 +35,7 @@ const levelOf = ({ heap, external, handles }: Measure, gauge: Gauge): number =>
 export class LeakWatch {
   calls = 0;
   private readonly floors = new Map(GAUGES.map((gauge) => [gauge, new Floors()]));
+  private readonly rises = new Rises();
   private first: Measure | undefined;
   private latest: Measure | undefined;
 
@@ -44,6 +45,7 @@ export class LeakWatch {
     this.calls += calls;
     this.first ??= measure;
     this.latest = measure;
+    this.rises.add(levelOf(measure, 'memory'));
     this.floors.forEach((floors, gauge) => floors.add(this.calls, levelOf(measure, gauge)));
   }
 
@@ -65,7 +67,8 @@ export class LeakWatch {
     return new Map(
       GAUGES.flatMap((gauge) => {
         const growth = this.growth(gauge);
-        return isSuspicious(growth, this.limits(gauge)) ? [[gauge, growth]] : [];
+        const mostlyRises = gauge === 'memory' && this.rises.net > this.calls / 2;
+        return growth && (mostlyRises || isSuspicious(growth, this.limits(gauge))) ? [[gauge, growth]] : [];
       }),
     );
   }
@@ -77,8 +80,7 @@ export class LeakWatch {
       const [growth, limits] = [this.growth(gauge), this.limits(gauge)];
       if (!isSustained(growth, limits)) continue;
       // What expires after a time grows only because pressing calls faster. A leak grew at this rate before.
-      const foretold = (growth.perCall * before.total) / before.perCall;
-      if (before.total < foretold / 3 - limits.noise) continue;
+      if (before.total < (growth.perCall * before.span) / 3 - limits.noise) continue;
       const handles = leaks.reduce((sum, { perCall }) => sum + perCall, 0);
       if (gauge === 'memory' && growth.perCall < handles * BYTES_OF_A_HANDLE) continue;
       const [first, latest] = [this.first!, this.latest!];

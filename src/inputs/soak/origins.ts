@@ -1,5 +1,5 @@
 /** Finds where the memory and handles that stay alive were made. */
-import { type HeapProfiler, Session } from 'node:inspector/promises';
+import { type HeapProfiler, type Runtime, Session } from 'node:inspector/promises';
 import { findSourceMap, type SourceMapping } from 'node:module';
 import { fileOfScript } from '../worker/failures';
 import type { Meter } from './meter';
@@ -47,18 +47,17 @@ export async function heapOrigins(meter: Meter, repeat: Repeat, isProfiled: IsPr
     { callFrame, selfSize, children }: HeapProfiler.SamplingHeapProfileNode,
     caller?: Place,
   ): void => {
-    const { url, lineNumber, columnNumber } = callFrame;
-    const mapped = url
-      ? (findSourceMap(url)?.findEntry(lineNumber, columnNumber) as Partial<SourceMapping>)
-      : undefined;
-    const file = fileOfScript(url);
-    const isCompiled = mapped?.originalSource && fileOfScript(mapped.originalSource) === file;
-    const place = isProfiled(file)
-      ? { file, line: (isCompiled ? mapped.originalLine! : lineNumber) + 1 }
-      : caller;
+    const place = isProfiled(fileOfScript(callFrame.url)) ? sourcePlaceOf(callFrame) : caller;
     if (place) weighted.push([place, selfSize]);
     for (const child of children) visit(child, place);
   };
   visit(profile.head);
   return summed(weighted, calls);
+}
+
+function sourcePlaceOf({ url, lineNumber, columnNumber }: Runtime.CallFrame): Place {
+  const { originalSource, originalLine = 0 } = (findSourceMap(url)?.findEntry(lineNumber, columnNumber) ??
+    {}) as Partial<SourceMapping>;
+  if (originalSource) return { file: fileOfScript(originalSource), line: originalLine + 1 };
+  return { file: fileOfScript(url), line: lineNumber + 1 };
 }

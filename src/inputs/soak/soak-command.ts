@@ -61,7 +61,11 @@ export async function soakCommand(options: SoakCommandOptions): Promise<SoakReco
       tests.add(run.value, ++iterations);
       if (run.value.mishap?.kind !== 'hang') slowest = Math.max(slowest, performance.now() - start);
     }
-  } while (performance.now() - started < seconds * 1000 && (options.keepGoing || !tests.hasFailed));
+  } while (
+    performance.now() - started < seconds * 1000 &&
+    iterations < (options.iterations ?? Infinity) &&
+    (options.keepGoing || !tests.hasFailed)
+  );
   const header = { name: options.profile ?? DEFAULT_NAME, origin };
   return {
     ...buildRecord(tests.builder, [...tests.logs.values()], tests.background, header),
@@ -106,7 +110,7 @@ async function runOnce(
       sets: [],
     });
     return {
-      profile,
+      profile: session.mapBack(profile),
       mishap: text ? { kind: hung ? 'hang' : ending.signal ? 'crash' : 'failure', text } : undefined,
     };
   } finally {

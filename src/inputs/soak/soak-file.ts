@@ -59,6 +59,7 @@ export function soakFile(options: SoakFileOptions): Promise<SoakRecord> {
     if (!session.sawProbes && logs.some((log) => log.iterations > 0)) builder.notes.add(NOTHING_RECORDED);
     const header = { ...context.header, details: { ...(shard && { shard }) } };
     const sum = logs.reduce((count, log) => count + log.iterations, 0);
-    return { ...buildRecord(builder, logs, background, header), root: store.cwd, iterations: sum };
+    const record = buildRecord(builder, logs, background, header);
+    return { ...record, profile: session.mapBack(record.profile), root: store.cwd, iterations: sum };
   });
 }

@@ -24,9 +24,6 @@ export interface InputSoak {
   onIteration(): void;
 }
 
-/** Pressing takes this share of the input's time more, but at least a second. */
-const PRESS_SHARE = 0.2;
-
 export async function soakInput(soak: InputSoak): Promise<void> {
   const { context, settings, log } = soak;
   const { target } = context.plan;
@@ -34,6 +31,7 @@ export async function soakInput(soak: InputSoak): Promise<void> {
   // The time starts when the target has first loaded.
   const isDue = (): boolean =>
     performance.now() < (end ??= performance.now() + settings.seconds * 1000) &&
+    log.iterations < (settings.iterations ?? Infinity) &&
     (Boolean(settings.keepGoing) || !log.hasFailed);
   if (target.kind === 'command') return repeatCommand(soak, target.words, isDue);
   // After a hang or a crash, a new process takes over.
@@ -92,6 +90,7 @@ async function repeatInProcess(soak: InputSoak, target: FunctionTarget, isDue: (
   const { input, settings, log } = soak;
   const timeout = settings.timeout ?? input.timeout;
   const worker = await startWorker(soak, target);
+  const started = performance.now();
   const watch = new LeakWatch(settings);
   try {
     while (isDue() && !(watch.calls > 0 && watch.isOverflowing)) {
@@ -109,8 +108,7 @@ async function repeatInProcess(soak: InputSoak, target: FunctionTarget, isDue: (
     }
     // A run that a failure cut short is too short to tell a leak from a cache that is filling.
     if (log.hasFailed && !settings.keepGoing) return;
-    const milliseconds = Math.max(1, PRESS_SHARE * settings.seconds) * 1000;
-    addLeaks(log, await confirmLeaks(worker, watch, milliseconds, timeout));
+    addLeaks(log, await confirmLeaks(worker, watch, performance.now() - started, timeout));
   } catch (error) {
     if (soak.context.signal?.aborted)
       addLeaks(

@@ -9,6 +9,8 @@ interface Point {
 export interface Growth {
   /** From the end of warm-up to the last point. */
   total: number;
+  /** The calls in that range. */
+  span: number;
   perCall: number;
   /** The rate in each third of that range. */
   thirds: number[];
@@ -21,6 +23,7 @@ const MAX_POINTS = 600;
 const WARM_UP_SHARE = 0.25;
 const WINDOWS = 12;
 const MIN_CALLS = 16;
+const SMALLEST_OBJECT = 16;
 /** An array or a Map grows in steps, by up to double, and so stands still for much of a run. */
 const MIN_CALLS_FOR_STEPS = 20_000;
 
@@ -54,7 +57,26 @@ export class Floors {
     let [highest, fall] = [-Infinity, 0];
     for (const { y } of floors) fall = Math.max(fall, (highest = Math.max(highest, y)) - y);
     const thirds = [0, 1, 2].map((third) => rate(marks[third], marks[third + 1]));
-    return { total: marks[3].y - marks[0].y, perCall: rate(marks[0], marks[3]), thirds, fall, calls };
+    return {
+      total: marks[3].y - marks[0].y,
+      span: marks[3].x - marks[0].x,
+      perCall: rate(marks[0], marks[3]),
+      thirds,
+      fall,
+      calls,
+    };
+  }
+}
+
+/** Counts in how many more steps memory rose than fell. Unlike a rate, this ignores V8's rare large steps. */
+export class Rises {
+  net = 0;
+  private last: number | undefined;
+
+  add(bytes: number): void {
+    const rise = bytes - (this.last ?? bytes);
+    if (Math.abs(rise) >= SMALLEST_OBJECT) this.net += Math.sign(rise);
+    this.last = bytes;
   }
 }
 
@@ -66,9 +88,7 @@ export interface Limits {
 }
 
 /** Worth a closer look: it grew after warm-up, and not only at first. */
-export function isSuspicious(growth: Growth | undefined, { threshold }: Limits): growth is Growth {
-  if (!growth) return false;
-  const { perCall, total, fall, thirds } = growth;
+export function isSuspicious({ perCall, total, fall, thirds }: Growth, { threshold }: Limits): boolean {
   return perCall > threshold && total > 2 * fall && thirds[1] + thirds[2] > threshold;
 }
 

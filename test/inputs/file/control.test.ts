@@ -118,6 +118,16 @@ test.each([
   await expectGone(started);
 });
 
+test('the inputs that had finished before a SIGKILL are recovered by the next command', async () => {
+  const cwd = project({
+    'a.inputs.json': { function: './a.js#f', timeout: 600_000, sets: { all: [[1], [2], [3]] } },
+    'a.js': `exports.f = (x) => { if (x === 3) { process.kill(process.ppid, 'SIGKILL'); for (;;); } };`,
+  });
+  expect(cli(cwd, ['profile', 'a.inputs.json']).signal).toBe('SIGKILL');
+  const { inputs } = cliJson(cwd, ['inputs', '--profile', 'a-interrupted']);
+  expect(inputs.map(({ name }) => name)).toEqual(['f(1)', 'f(2)']);
+});
+
 test('an AbortSignal does the same for the library', async () => {
   const { cwd, pids, expectGone } = stuck({ function: './a.js#f' });
   const controller = new AbortController();

@@ -83,6 +83,15 @@ test.each([
   expect(new Set(Object.values(verdicts)).size).toBeLessThan(20);
 });
 
+test('an include may match only built files', async () => {
+  const { whoRan } = await profiled({
+    'a.inputs.json': { function: 'built#count', include: ['node_modules/built/**/*.js'], sets: thrice(1) },
+    'node_modules/built/package.json': { main: 'dist/index.js' },
+    'node_modules/built/dist/index.js': COMMON,
+  });
+  expect(whoRan('node_modules/built/dist/index.js', 1)).toContain('1');
+});
+
 test('without isolate, inputs share their modules', async () => {
   const { verdicts, profile } = await profiled({
     'a.inputs.json': { function: './a.mjs#count', isolate: false, sets: thrice() },
