@@ -1,7 +1,7 @@
 // Times a command and watches the memory of all its processes.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 
 const SAMPLE_MS = 50;
 
@@ -18,18 +18,28 @@ function treeMemory(pid) {
   }
 }
 
-/** Runs commands one after another. Returns their `seconds` together, and the peak `megabytes`. */
-export async function measure(commands, options) {
+/** Processor seconds of the children that have ended. Linux only. */
+function childrenSeconds() {
+  if (!existsSync('/proc/self/stat')) return NaN;
+  const [user, system] = readFileSync('/proc/self/stat', 'latin1').split(') ')[1].split(' ').slice(13, 15);
+  return (Number(user) + Number(system)) / 100;
+}
+
+/** Runs a command. Returns its `seconds`, its processor seconds as `cpu`, and its peak `megabytes`. */
+export async function measure([command, ...args], options) {
   const start = performance.now();
+  const cpuBefore = childrenSeconds();
+  const child = spawn(command, args, { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
+  let output = '';
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text));
   let megabytes = 0;
-  for (const [command, ...args] of commands) {
-    const child = spawn(command, args, { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
-    let output = '';
-    for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text));
-    const sampler = setInterval(() => (megabytes = Math.max(megabytes, treeMemory(child.pid))), SAMPLE_MS);
-    const [status] = await once(child, 'close').finally(() => clearInterval(sampler));
-    if (status !== 0)
-      throw new Error(`${command} ${args.join(' ')} exited with ${status}:\n${output.slice(-3000)}`);
-  }
-  return { seconds: (performance.now() - start) / 1000, megabytes: Math.round(megabytes) };
+  const sampler = setInterval(() => (megabytes = Math.max(megabytes, treeMemory(child.pid))), SAMPLE_MS);
+  const [status] = await once(child, 'close').finally(() => clearInterval(sampler));
+  if (status !== 0)
+    throw new Error(`${command} ${args.join(' ')} exited with ${status}:\n${output.slice(-3000)}`);
+  return {
+    seconds: (performance.now() - start) / 1000,
+    cpu: childrenSeconds() - cpuBefore,
+    megabytes: Math.round(megabytes),
+  };
 }

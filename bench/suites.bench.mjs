@@ -31,7 +31,7 @@ async function measureSuite(suite) {
   const once = async (mode) => {
     remove(join(cwd, 'coverage'));
     mkdirSync(temporary(mode), { recursive: true });
-    const result = await measure([commands[mode]], { cwd, env: { ...process.env, TMPDIR: temporary(mode) } });
+    const result = await measure(commands[mode], { cwd, env: { ...process.env, TMPDIR: temporary(mode) } });
     if (mode !== 'plain' && !existsSync(join(cwd, 'coverage/coverage-final.json'))) {
       throw new Error(`${suite.name}: ${mode} wrote no coverage`);
     }
@@ -68,25 +68,24 @@ function checkedTests({ name, tests }, cwd) {
   return `${passed} / ${failed}`;
 }
 
-function printTimes(results, cache) {
-  const ratios = results.map(({ [cache]: times }) => {
-    const over = (seconds) => (seconds ? seconds / times.plain.seconds : '-');
-    return [
-      ...PEERS.map((peer) => over(times[peer]?.seconds)),
-      over(leastOfPeers(times, 'seconds')),
-      over(times[OURS].seconds),
-    ];
-  });
-  const means = ratios[0].map((_, column) =>
-    geometricMean(ratios.map((row) => row[column]).filter((ratio) => ratio !== '-')),
+/** `figure` is `seconds` or `cpu`. */
+function printTimes(title, results, cache, figure) {
+  const ratios = results.map(({ [cache]: times }) =>
+    [...PEERS.map((peer) => times[peer]?.[figure]), leastOfPeers(times, figure), times[OURS][figure]].map(
+      (time) => (time ? time / times.plain[figure] : '-'),
+    ),
   );
-  console.log(`Times plain, ${cache} cache:\n`);
+  const means = ratios[0].map((_, column) => {
+    const measured = ratios.map((row) => row[column]).filter((ratio) => ratio !== '-');
+    return measured.length > 0 ? geometricMean(measured) : '-';
+  });
+  console.log(`${title}, as multiples of plain:\n`);
   printTable([
     ['Suite', 'Passed / failed', 'Plain, s', 'istanbul', 'V8', 'Faster peer', 'Path Spectra'],
     ...results.map(({ suite, tests, [cache]: times }, row) => [
       `${suite.name} (${suite.runner})`,
       tests,
-      times.plain.seconds,
+      times.plain[figure],
       ...ratios[row],
     ]),
     ['Geometric mean', '', '', ...means],
@@ -99,8 +98,10 @@ const results = [];
 for (const suite of SUITES) {
   if (process.env.SUITES?.split(',').includes(suite.name) ?? true) results.push(await measureSuite(suite));
 }
-printTimes(results, 'warm');
-printTimes(results, 'cold');
+for (const cache of ['warm', 'cold']) {
+  printTimes(`Wall time, ${cache} cache`, results, cache, 'seconds');
+  printTimes(`Processor time, ${cache} cache`, results, cache, 'cpu');
+}
 console.log('Peak resident memory of all processes together, in MB, warm cache:\n');
 printTable([
   ['Suite', 'Plain', 'istanbul', 'V8', 'Path Spectra'],
