@@ -22,12 +22,15 @@ export function soakFindings({ profile, root, observations }: SoakRecord): SoakF
       iterations.filter((input) => test(detailsOf(input)));
     let suspects: Suspect[];
     if (origins) {
-      const unit = kind === 'heap-leak' ? 'bytes made in this function stay' : 'made here stay open';
+      const [what, unit] =
+        kind === 'heap-leak'
+          ? ['made in this function and kept', ' bytes']
+          : ['opened here and left open', ''];
       suspects = origins.map(({ file, line, perCall }) => ({
         file: displayPath(root, file),
         line,
         score: perCall / origins[0].perCall,
-        reason: `${Number(perCall.toPrecision(2)).toLocaleString('en-US')} ${unit} for each iteration`,
+        reason: `${what}: ${Number(perCall.toPrecision(2)).toLocaleString('en-US')}${unit} per iteration`,
       }));
       if (kind === 'handle-leak' && suspects.length === 0) suspects = openingLines(profile, iterations);
     } else if (kind === 'drift') {
@@ -42,8 +45,16 @@ export function soakFindings({ profile, root, observations }: SoakRecord): SoakF
         { name: 'failed', inputs: failing },
       );
     }
-    return { ...observation, suspects: suspects.slice(0, MAX_SUSPECTS) };
+    return { ...observation, suspects: suspects.slice(0, MAX_SUSPECTS).map(ofIterations) };
   });
+}
+
+/** Here a profile's inputs are a sample of iterations. The source's own words, in backticks, stay. */
+function ofIterations(suspect: Suspect): Suspect {
+  const reason = suspect.reason.replace(/`[^`]*`|\binput(s?)\b/g, (match, plural?: string) =>
+    plural === undefined ? match : `sampled iteration${plural}`,
+  );
+  return { ...suspect, reason };
 }
 
 type Side = Parameters<typeof compareInputs>[1];
@@ -71,5 +82,5 @@ function openingLines(profile: Profile, iterations: Input[]): Suspect[] {
     OPENS.test(profile.files.find(({ path }) => path === file)!.lines.lineText(line));
   return rankSuspects(profile, [], iterations)
     .filter(opens)
-    .map((suspect) => ({ ...suspect, reason: 'the input runs this line, which opens something' }));
+    .map((suspect) => ({ ...suspect, reason: 'this line runs, and opens something' }));
 }

@@ -47,7 +47,8 @@ function separatorOf(text: string): string {
 }
 
 export function csvRows(given: string, file: string, chosen?: string): { rows: Row[]; separator: string } {
-  const unix = given.replace(/\r\n?/g, '\n');
+  // Text copied from a Markdown page may still have its fence.
+  const unix = given.replace(/\r\n?/g, '\n').replace(/^```\w*(\n.*\n)```\s*$/s, '$1');
   // Excel's own way to name the separator.
   const [hint = '', hinted] = /^"?sep=(.)"?$/im.exec(unix.slice(0, unix.indexOf('\n'))) ?? [];
   const text = unix.slice(hint.length);

@@ -32,7 +32,8 @@ export function readCsv(text: string, context: CsvContext): CsvInputs {
   const { rows, separator } = csvRows(text, file, context.separator);
   const headerAt = findHeader(rows, context);
   const header = rows[headerAt]?.cells;
-  const body = rows.slice(headerAt + 1);
+  const titleRows = header || context.header === false ? 0 : countTitleRows(rows);
+  const body = rows.slice(headerAt + 1 + titleRows);
   if (body.length === 0)
     throw new UsageError('this set is empty: the file has no row of inputs.', { file, line: 1 });
 
@@ -51,9 +52,20 @@ export function readCsv(text: string, context: CsvContext): CsvInputs {
     const convert = (cell: string): unknown => valueOf(cell, separator, context, refuse);
     return { line: row.line, entry: entryOf(row.cells, header, context.parameters, convert, refuse) };
   });
-  const isSure = !header || context.header || header.some((name) => isKnownColumn(name, context.parameters));
-  const note = `${file}:${rows[headerAt]?.line} was read as a header. If it is an input, write the set as { "csv": ..., "header": false }.`;
+  const isSure = header
+    ? context.header || header.some((name) => isKnownColumn(name, context.parameters))
+    : titleRows === 0;
+  const note = `${file}:${rows[Math.max(headerAt, 0)].line} was read as a ${header ? 'header' : 'title'}. If it is an input, write the set as { "csv": ..., "header": false }.`;
   return { inputs, notes: isSure ? [] : [note] };
+}
+
+/** Without a header, a title is lone words above a table: marked with `#`, or set off by an empty row. */
+function countTitleRows(rows: Row[]): number {
+  const count = rows.findIndex((row) => filled(row).length > 1 || isValue(filled(row)[0]));
+  if (count <= 0 || count > MAX_TITLE_ROWS || rows.slice(count).some((row) => filled(row).length === 1))
+    return 0;
+  const isSetOff = rows[count].line > rows[count - 1].line + 1;
+  return isSetOff || rows.slice(0, count).every(({ cells }) => cells[0].startsWith('#')) ? count : 0;
 }
 
 function isKnownColumn(name: string, parameters: string[]): boolean {

@@ -34,8 +34,18 @@ const env = z
   )
   .describe('Environment variables; null unsets one. Their values are never stored.');
 
+/** A number such as 1999 is a year, however few milliseconds it could be. */
+const isMilliseconds = (time: number): boolean =>
+  (time < 1000 || time > 9999) && !Number.isNaN(+new Date(time));
+
 const now = z
-  .union([z.string().refine((date) => normalDate(date) !== undefined, DATE_ADVICE), z.number()], DATE_ADVICE)
+  .union(
+    [
+      z.string().refine((date) => normalDate(date) !== undefined, DATE_ADVICE),
+      z.number().refine(isMilliseconds, DATE_ADVICE),
+    ],
+    DATE_ADVICE,
+  )
   .describe("The clock's date, such as 2000-01-31T23:59:00Z, or milliseconds since 1970.");
 
 const nodeArgs = z.array(z.string()).describe('Options for Node, such as --stack-size=2000.');

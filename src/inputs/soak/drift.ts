@@ -27,6 +27,7 @@ export interface Drift {
 
 /** The path must be missing from iterations in which, at its usual rate, it would have run this often. */
 const MIN_MISSED = 20;
+const MAX_MISSED_BY_CHANCE = 6;
 const MIN_SEEN = 10;
 
 export class DriftWatch {
@@ -63,7 +64,8 @@ export class DriftWatch {
       // A path that comes and goes in phases, like the flush of a buffer, has gaps as long as its absence.
       const isTelling = (absence: number, gap: number): boolean =>
         rate * absence >= MIN_MISSED && absence > 3 * gap;
-      if (isTelling(before, Math.max(longestGap, after)) && !this.filledAt(first, atFirst)) {
+      const isStillTaken = rate * after < MAX_MISSED_BY_CHANCE;
+      if (isStillTaken && isTelling(before, Math.max(longestGap, after)) && !this.filledAt(first, atFirst)) {
         changes.push({ iteration: atFirst.iteration, hasAppeared: true });
       }
       // A path that ran only at the very start is start-up.

@@ -122,7 +122,7 @@ async function repeatInProcess(soak: InputSoak, target: FunctionTarget, isDue: (
 }
 
 const HANDLE_NAMES = {
-  descriptors: 'file descriptors or sockets',
+  descriptors: 'open files or sockets',
   timers: 'timers',
   processes: 'child processes',
   threads: 'worker threads',
@@ -132,9 +132,9 @@ function addLeaks(log: IterationLog, leaks: TracedLeak[]): void {
   const { name: input, file, line } = log.info;
   for (const { gauge, perCall, isExternal, origins } of leaks) {
     const perIteration = Number(perCall.toPrecision(3));
-    const what =
-      gauge !== 'memory' ? HANDLE_NAMES[gauge] : `bytes of ${isExternal ? 'external' : 'heap'} memory`;
-    const message = `leaks ${perIteration.toLocaleString('en-US', { maximumSignificantDigits: 3 })} ${what} per iteration`;
+    const what = gauge !== 'memory' ? HANDLE_NAMES[gauge] : `${isExternal ? 'external' : 'heap'} memory`;
+    const rate = perIteration.toLocaleString('en-US', { maximumSignificantDigits: 3 });
+    const message = `leaks ${what}: ${rate}${gauge === 'memory' ? ' bytes' : ''} per iteration`;
     const kind = gauge === 'memory' ? 'heap-leak' : 'handle-leak';
     log.leaks.push({ kind, input, file, line, message, iteration: log.iterations, perIteration, origins });
   }

@@ -44,7 +44,8 @@ function idleWithin(milliseconds: number): Promise<boolean> {
       setImmediate(resolve, isIdle);
     };
     const onIdle = (): void => finish(true);
-    const timer = setTimeout(finish, milliseconds, false).unref();
+    // A second timer runs only if the loop goes on. The first may be due just because the machine was busy.
+    let timer = setTimeout(() => (timer = setTimeout(finish, 1, false).unref()), milliseconds).unref();
     process.on('beforeExit', onIdle);
   });
 }

@@ -25,6 +25,7 @@ test.each([
   [json({ timeout: '1' }), 'a.inputs.json:10:2: "timeout" must be a number.'],
   [json({ now: '01/02/2024' }), 'a.inputs.json:10:2: "now" must be a date with the year first'],
   [json({ now: '2023-02-30' }), '"now" must be a date'],
+  [json({ now: 1999 }), '"now" must be a date'],
   [json({ sets: { all: [] } }), 'a.inputs.json:4:3: "all" is an empty set.'],
   [json({ sets: {} }), 'a.inputs.json:3:2: "sets" is empty.'],
   [json({ sets: { all: [1] } }), 'a.inputs.json:5:4: item 1 of "all" must be a list of arguments'],

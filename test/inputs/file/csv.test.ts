@@ -22,6 +22,9 @@ test.each([
   '50\t00\t1.5\n99\t01\t2',
   'sep=|\n50|00|1.5\n99|01|2',
   ',50,00,1.5,,\n,99,01,2,,',
+  'Customers,,\n,,\n50,00,1.5\n99,01,2',
+  '# Exported today\n50,00,1.5\n99,01,2',
+  '```csv\n50,00,1.5\n99,01,2\n```\n',
   'Born,Year,Rate\n50,00,1.5\n99,01,2',
   'Customers in 1999,,\n\nborn,year,rate\n50,00,1.5\n99,01,2',
   'Customers, all of them\nborn;year;rate\n50;00;1.5\n99;01;2',
@@ -41,6 +44,7 @@ test('a first row of text is an input unless it names columns', () => {
     ['coffee', 'black'],
   ]);
   expect(argsOf('drink,kind\ncoffee,black', { header: true })).toEqual([['coffee', 'black']]);
+  expect(argsOf('--help\nadd,1')).toEqual([['--help'], ['add', 1]]);
   expect(argsOf('a,b\n1,2', { header: false })).toHaveLength(2);
   expect(read('a,b\n1,2').notes).toEqual([expect.stringContaining('a.csv:1 was read as a header')]);
 });

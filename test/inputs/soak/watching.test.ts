@@ -29,6 +29,7 @@ test.each([
   ],
   ['start-up', undefined, (iteration) => (iteration < 4 ? 1 : 0)],
   ['a rare path', undefined, (iteration) => (iteration % 150 === 0 ? 1 : 0)],
+  ['a phase that has ended', undefined, (iteration) => (iteration > 500 && iteration < 900 ? 1 : 0)],
   ['phases', undefined, (iteration) => Math.floor(iteration / 200) % 2],
   [
     'a cache that has filled',
