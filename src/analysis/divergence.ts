@@ -1,31 +1,38 @@
+import { groupBy } from '../common/group-by';
+import type { Span } from '../common/lines';
 import { findCauses } from './causes';
 import type { Divergence, PrefixStep, Suspect } from './comparison';
-import { type Contrast, idsOf } from './contrast';
+import { type Contrast, idsOf, type UnitContrast } from './contrast';
 import { evidenceWords } from './evidence';
 import { type Finding, findingsIn, rateRatio } from './findings';
 import { keyDepths } from './partings';
+import { getOrAdd } from './sites';
 import { GroupCounter } from './tally';
 import { counted } from './words';
 
 /** The most names that one finding lists; `inputCounts` has the true number. */
 const NAMES_LISTED = 1000;
+/** One long loop makes a finding of every path in it, so only the steepest rates are kept. */
+const RATES_LISTED = 100;
 /** Key steps take a pass over A's paths, so only the findings that someone may read get them. */
 const EXPLAINED = 100;
 
 /** B's findings, best first. `suspects` order them, so that both lists tell one story. */
 export function divergencesOf(contrast: Contrast, suspects: Suspect[]): Divergence[] {
-  const findings = contrast.units.flatMap((at) => findingsIn(contrast, at));
-  const results = countFindings(contrast, findings);
-  const scores = new Map(suspects.map(({ file, line, score }) => [`${line} ${file}`, score]));
-  const weights = new Map(
-    findings.map((finding) => {
-      const { kind, file, line, inputCounts } = results.get(finding)!;
-      if (kind === 'rate') return [finding, rateRatio(contrast, finding.paths[0].id)];
-      return [finding, (scores.get(`${line} ${file}`) ?? 0) * inputCounts[contrast.b.name]];
-    }),
+  const found = groupBy(
+    contrast.units.flatMap((at) => findingsIn(contrast, at)),
+    ({ kind }) => kind,
   );
-  const tier = ({ kind }: Finding): number => ['path', 'call', 'rate'].indexOf(kind);
-  findings.sort((x, y) => tier(x) - tier(y) || weights.get(y)! - weights.get(x)!);
+  const [paths, calls, allRates] = (['path', 'call', 'rate'] as const).map((kind) => found.get(kind) ?? []);
+  const rates = heaviestFirst(allRates, ({ paths: [path] }) => rateRatio(contrast, path.id)).slice(
+    0,
+    RATES_LISTED,
+  );
+  const results = countFindings(contrast, [...paths, ...calls, ...rates]);
+  const suspicionOf = suspicion(suspects);
+  const weightOf = (finding: Finding): number =>
+    suspicionOf(finding) * results.get(finding)!.inputCounts[contrast.b.name];
+  const findings = [...heaviestFirst(paths, weightOf), ...heaviestFirst(calls, weightOf), ...rates];
 
   const causes = findCauses(findings, (cause, effect) => {
     const names = results.get(cause)!.inputs;
@@ -40,6 +47,28 @@ export function divergencesOf(contrast: Contrast, suspects: Suspect[]): Divergen
     if (causes.has(finding)) divergence.causedBy = indexes.get(causes.get(finding)!);
     return divergence;
   });
+}
+
+function heaviestFirst(findings: Finding[], weightOf: (finding: Finding) => number): Finding[] {
+  const weights = new Map(findings.map((finding) => [finding, weightOf(finding)]));
+  return findings.toSorted((x, y) => weights.get(y)! - weights.get(x)!);
+}
+
+/** The score of a finding's own statement plus the best score in its function. */
+function suspicion(suspects: Suspect[]): (finding: Finding) => number {
+  const scores = new Map(suspects.map(({ file, line, score }) => [`${line} ${file}`, score]));
+  const best = new Map<UnitContrast, number>();
+  return ({ at, span }) => {
+    const { file, unit } = at;
+    const scoreOf = ({ start }: Span): number => scores.get(`${file.lines.lineAt(start)} ${file.path}`) ?? 0;
+    const statement = unit.statements.findLast(
+      ({ start, headEnd }) => start <= span.start && span.start < headEnd,
+    );
+    const inFunction = getOrAdd(best, at, () =>
+      unit.statements.reduce((most, each) => Math.max(most, scoreOf(each)), 0),
+    );
+    return scoreOf(statement ?? span) + inFunction;
+  };
 }
 
 function countFindings({ profile, a, b, pathless }: Contrast, findings: Finding[]): Map<Finding, Divergence> {

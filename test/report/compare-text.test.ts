@@ -1,0 +1,84 @@
+import { expect, test } from 'vitest';
+import { compareSets } from '../../src/analysis/compare';
+import { comparisonText } from '../../src/report/compare-text';
+import { manyIfs, profiled, THREE_IFS } from '../analysis/profiled';
+import { cli, cliJson } from '../support';
+
+const textOf = (profile, a, b, options?) => comparisonText(profile, compareSets(profile, a, b), options);
+
+test('compare shows the place, the decisions, the evidence and what the other set did', () => {
+  const { cwd } = profiled(THREE_IFS, {
+    old: [
+      [1, 0, 0],
+      [0, 1, 0],
+    ],
+    new: [[1, 0, 0], { name: 'both', args: [1, 1, 0] }],
+    same: [[1, 0, 0]],
+  });
+  expect(cli(cwd, ['compare']).stdout).toContain(`Comparing "new" (2 inputs) against "old" (2 inputs)
+  Only "new" ran: 0 statements, 0 branches, 1 path
+  Only "old" ran: 0 statements, 1 branch, 1 path
+
+1. f.js:3 in f
+   1 of 2 "new" inputs and none of 2 "old" take \`b\` true after \`a\` true
+
+     1 | function f(a, b, c) {
+     2 |   if (a) globalThis.a = 1;
+   > 3 |   if (b) globalThis.b = 1;
+       |       ^
+     4 |   if (c) globalThis.c = 1;
+     5 |   return 0;
+
+   Decisions:
+     line 2  a  true  <- together with this
+     line 3  b  true  <- parts here
+
+   Evidence:  1 of 2 against 0 of 2 ("new" against "old")
+   Inputs:    both
+   Instead:   1 of 2 in "old" came the same way and took \`b\` false
+
+Suspect lines
+`);
+  expect(cli(cwd, ['compare', 'old', 'same']).stdout).toMatch(/No divergence.*\nValues can still differ/);
+  expect(cliJson(cwd, ['compare', 'same', 'old'])).toMatchObject({
+    sets: ['same', 'old'],
+    divergences: [{ line: 2 }],
+  });
+
+  for (const [args, message] of [
+    [['old'], 'two sets or none'],
+    [['old', 'old'], 'two different sets'],
+    [['old', 'newer'], 'no set is named "newer"'],
+    [['passed', 'failed'], 'the set "failed" is empty'],
+    [['old', 'new', '--base', 'HEAD'], 'takes no set names'],
+  ]) {
+    expect(cli(cwd, ['compare', ...args])).toMatchObject({
+      status: 2,
+      stdout: '',
+      stderr: expect.stringContaining(message),
+    });
+  }
+});
+
+test('a long prefix is told by the steps that matter', () => {
+  const bits = (...set) => Array.from({ length: 16 }, (_, bit) => Number(set.includes(bit))).join('');
+  const { profile } = profiled(manyIfs('f', 16), { a: [[bits(1)], [bits(13)]], b: [[bits(1, 13)]] });
+  const text = textOf(profile, 'a', 'b');
+  expect(text).toContain("take `bits[13] === '1'` true after `bits[1] === '1'` true and 12 other decisions");
+  expect(text).toMatch(/line 4 +bits\[1\] === '1' +true +<- together with this\n +… 7 decisions\n/);
+});
+
+test("users' text can't reach the terminal as escapes, and notes are shown", () => {
+  const escape = '\x1b]0;title\x07\x9b2J';
+  const { cwd, profile } = profiled(`function f(a) {\n  if (a === '${escape}') throw new Error(a);\n}`, {
+    [`a${escape}`]: [['']],
+    [`b${escape}`]: [{ name: `two\nlines${escape}`, args: [escape] }],
+  });
+  profile.notes.push(`careful${escape}`);
+  const text = textOf(profile, ...profile.sets);
+  expect(text).toContain('Note: careful\\u001b]0;title');
+  for (const output of [text, cli(cwd, ['inputs']).stdout, cli(cwd, ['inputs', '--at', 'f.js:2']).stdout]) {
+    expect(output).toContain('\\u001b');
+    expect(output.replaceAll('\n', '')).not.toMatch(/\p{Cc}/u);
+  }
+});
