@@ -1,5 +1,5 @@
 // Soaks three real npm libraries and our own engine. SOAK_SECONDS sets the time for each input.
-import { copyFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { build } from 'esbuild';
@@ -7,7 +7,9 @@ import api from '../dist/api.cjs';
 import { installed, printTable, ROOT } from './support.mjs';
 
 const seconds = Number(process.env.SOAK_SECONDS ?? 10);
-const cwd = installed('soak-libraries', ['markdown-it@14.1.0', 'semver@7.6.3', 'ajv@8.17.1']);
+const { dependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+const parser = `oxc-parser@${dependencies['oxc-parser']}`;
+const cwd = installed('soak-libraries', ['markdown-it@14.1.0', 'semver@7.6.3', 'ajv@8.17.1', parser]);
 
 // A bundle, since the engine never profiles the files that it runs from.
 await build({
@@ -16,8 +18,7 @@ await build({
   bundle: true,
   platform: 'node',
   define: { ENGINE_HASH: '"soak"' },
-  alias: { 'oxc-parser': join(ROOT, 'node_modules/oxc-parser/src-js/index.js') },
-  external: [join(ROOT, 'node_modules/oxc-parser/*')],
+  external: ['oxc-parser'],
 });
 copyFileSync(join(ROOT, 'src/graph/decode.ts'), join(cwd, 'sample.txt'));
 
