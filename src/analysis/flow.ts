@@ -57,7 +57,8 @@ export class Flow {
     const { starts, nodes } = pathsOf(unit).graph;
     this.codeOn = shownCode(unit, source);
     for (const start of starts) {
-      this.owned.set(start, this.add({ kind: 'start', spans: [], start }));
+      const spans = start.kind === 'entry' && unit.kind === 'function' ? [unit.nameSpan] : [];
+      this.owned.set(start, this.add({ kind: 'start', spans, start }));
     }
     for (const node of nodes.toReversed()) this.entries[node.index] = this.enter(node);
     for (const start of starts) this.link(this.owned.get(start)!, this.follow(start.edge));

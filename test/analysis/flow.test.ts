@@ -11,7 +11,8 @@ function flowOf(body) {
   const unit = instrument(source, 'f.js').units[1];
   const flow = new Flow(unit, source);
   const name = ({ kind, spans, start, ending }) =>
-    spans.map((span) => sourceWords(source, span)).join(' ') || `<${start?.kind ?? ending ?? kind}>`;
+    (!start && spans.map((span) => sourceWords(source, span)).join(' ')) ||
+    `<${start?.kind ?? ending ?? kind}>`;
   const label = ({ from, outcome, throws }) =>
     outcome >= 0 ? unit.conditions[from.condition].outcomes[outcome] : throws ? 'throws' : '';
   const drawing = flow.links.map((link) => `${name(link.from)} -${label(link)}-> ${name(link.to)}`);

@@ -177,3 +177,14 @@ test('failing inputs give suspects with reasons, and a matrix against the passin
     expect.stringMatching(/n < 0 true.*1 of 1 failed against 0 of 2 passed/),
   ]);
 });
+
+test('a finally block is drawn beside the function, not through it', async () => {
+  const source =
+    'exports.go = (n) => {\n  try {\n    if (n) return 1;\n  } finally {\n    if (n > 1) n--;\n  }\n};';
+  const page = await openReport(
+    profiled({ 'go.js': source }, { function: './go.js#go', sets: { a: [[0]], b: [[1]] } }),
+  );
+  const box = (text) => inView(page, '.node').filter({ hasText: text }).first().boundingBox();
+  const [main, aside] = [await box('return 1'), await box('n--')];
+  expect(aside.x).toBeGreaterThan(main.x + main.width);
+});

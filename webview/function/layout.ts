@@ -57,7 +57,39 @@ export interface LayoutInput {
   longestLabel(node: FlowNode): number;
 }
 
+/** Parts that no link joins, such as a finally block, go side by side: dagre would weave them together. */
 export function layOut(input: LayoutInput): Layout {
+  const whole: Layout = { width: 0, height: 0, boxes: [], arrows: [] };
+  for (const nodes of connectedParts(input)) {
+    const links = input.links.filter(({ from }) => nodes.has(from));
+    const { width, height, boxes, arrows } = layOutPart({
+      ...input,
+      nodes: input.nodes.filter((node) => nodes.has(node)),
+      links,
+    });
+    const placed = [
+      ...boxes,
+      ...arrows.flatMap(({ points, label }) => (label ? [...points, label] : points)),
+    ];
+    for (const point of new Set(placed)) point.x += whole.width;
+    whole.width += width;
+    whole.height = Math.max(whole.height, height);
+    whole.boxes.push(...boxes);
+    whole.arrows.push(...arrows);
+  }
+  return whole;
+}
+
+function connectedParts({ nodes, links }: LayoutInput): Set<Set<FlowNode>> {
+  const partOf = new Map(nodes.map((node) => [node, new Set([node])]));
+  for (const { from, to } of links) {
+    const part = partOf.get(from)!;
+    for (const node of partOf.get(to)!) partOf.set(node, part.add(node));
+  }
+  return new Set(partOf.values());
+}
+
+function layOutPart(input: LayoutInput): Layout {
   const { code, nodes, links, isStub, straight, prefix, flag, characterWidth, longestLabel } = input;
   const graph = new Graph({ multigraph: true });
   graph.setGraph({ nodesep: 22, edgesep: 14, ranksep: 22, marginx: 16, marginy: 16 });

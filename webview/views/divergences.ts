@@ -106,7 +106,9 @@ export class DivergencesSection implements Section {
   private row(finding: Divergence): Child {
     const last = finding.prefix.at(-1);
     const cause = this.comparison.divergences[finding.causedBy ?? -1];
-    const [a, b] = this.report.sides.map((side) => evidence(finding, side));
+    const [a, b] = this.report.sides.map((side) =>
+      finding.kind === 'rate' ? counted(finding.counts[side.name], 'run') : evidence(finding, side),
+    );
     return [
       h('div.choice-head', {}, h('strong', {}, finding.function), shortPlace(finding)),
       finding.kind === 'call' && h('div', {}, `called only by ${this.comparison.sets[1]}`),
