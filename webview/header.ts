@@ -41,7 +41,7 @@ export function header(report: Report): HTMLElement {
       h('div.title', {}, h('h1', {}, name), comparedSets(report)),
       h('p.hint', {}, facts.filter(Boolean).join(' · ')),
     ),
-    files.length > 0 && h('div.figures', { role: 'group', 'aria-label': 'Coverage' }, figures),
+    report.hasCoverage && h('div.figures', { role: 'group', 'aria-label': 'Coverage' }, figures),
     !editor && themeChoice(),
     notes.length > 0 && noteList(notes),
   );

@@ -38,11 +38,11 @@ export class Page {
     };
     this.opened = this.addView();
     this.divergences = new DivergencesSection(context);
-    const hasCode = model.files.length > 0;
+
     const sections = [
       ...SOURCE_SECTIONS.map((make) => make(context)),
-      hasCode && model.comparison ? this.divergences : undefined,
-      ...(hasCode ? PROFILE_SECTIONS.map((make) => make(context)) : []),
+      report.hasCoverage && model.comparison ? this.divergences : undefined,
+      ...(report.hasCoverage ? PROFILE_SECTIONS.map((make) => make(context)) : []),
     ].filter((each) => each !== undefined);
 
     this.tabs = new Tabs([...sections, this.functionSection()], (id) => editor?.setState({ section: id }));
@@ -50,7 +50,7 @@ export class Page {
     document.title = `${model.name} · Path Spectra`;
     fill(root, header(report), this.tabs.list, this.tabs.panels);
     if (sections.length === 0) {
-      fill(this.tabs.panels, h('p.empty', {}, 'This profile holds no source files.'));
+      fill(this.tabs.panels, h('p.empty', {}, 'This profile holds no source files, or no inputs.'));
       return;
     }
 

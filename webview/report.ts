@@ -53,7 +53,9 @@ export class Report {
     tally.runs.forEach((runs, id) => {
       if (runs > 0) (this.idsByUnit[paths.file[id]][paths.unit[id]] ??= []).push(id);
     });
-    this.functions = new Map(model.coverage.functions.map((each) => [keyOf(addressOf(each)), each]));
+    this.functions = new Map(
+      (this.hasCoverage ? model.coverage.functions : []).map((each) => [keyOf(addressOf(each)), each]),
+    );
     this.sides = comparison?.sets.map((name, index) => ({
       tone: index === 0 ? 'a' : 'b',
       name,
@@ -67,6 +69,11 @@ export class Report {
         tally,
       },
     ];
+  }
+
+  /** False for a profile that holds source only to show places in it, so that nothing is known of what ran. */
+  get hasCoverage(): boolean {
+    return this.model.files.length > 0 && this.model.inputs.length > 0;
   }
 
   file(index: number): FileContent & { lines: Lines } {

@@ -68,3 +68,17 @@ test('axioms open on their results, the failing ones first', async () => {
     /^push_last line 13 ✗ failed 21 2 q = wrapped, x = a left 22, right 11/,
   );
 });
+
+test('a profile without inputs claims nothing about coverage', async () => {
+  const dir = project();
+  cpSync(join(ROOT, 'examples/shared/shop.mjs'), join(dir, 'shop.mjs'));
+  cli(dir, ['shared', 'shop.mjs']);
+  const page = await openReport(dir);
+  expect(await tabNames(page)).toEqual([expect.stringMatching(/^Shared state/)]);
+  await page
+    .getByRole('button', { name: /^shop.mjs:/ })
+    .first()
+    .click();
+  await inView(page, '.line.flagged').waitFor();
+  expect(await page.locator('.figures, .never, .untaken').count()).toBe(0);
+});

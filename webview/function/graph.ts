@@ -56,7 +56,7 @@ export class GraphPane {
     this.links = [...new Set([...flow.links.filter((each) => !replaced.includes(each)), ...taken])];
     this.most = this.nodes.length <= WHOLE_UP_TO ? WHOLE_UP_TO : EXCERPT_NODES;
     const ids = report.pathIdsIn(focus);
-    if (ids.length === report.idsIn(focus).length) {
+    if (report.hasCoverage && ids.length === report.idsIn(focus).length) {
       const routes = ids.map((id) => routeOf(report.pathAt(id).number));
       this.ran = new Set(routes.flatMap(({ nodes, links }) => [...nodes, ...links]));
       for (const each of general) if (this.ran.has(each.to)) this.ran.add(each);

@@ -1,10 +1,12 @@
 import { Graph, layout, type Point } from '@dagrejs/dagre';
+import { extent } from 'd3-array';
 import type { FlowLink, FlowNode } from '../../src/analysis/flow';
 import { sourceWords } from '../../src/analysis/words';
 import type { Ending } from '../../src/graph/graph';
 import type { Code } from '../report';
 
 export const LINE_HEIGHT = 16;
+const MARGIN = 14;
 const MOST_LINES = 3;
 
 const LONGEST_OUTCOME = 22;
@@ -71,8 +73,10 @@ export function layOut(input: LayoutInput): Layout {
       ...boxes,
       ...arrows.flatMap(({ points, label }) => (label ? [...points, label] : points)),
     ];
-    for (const point of new Set(placed)) point.x += whole.width;
-    whole.width += width;
+    // Dagre's own bounds leave out the bends of links without labels.
+    const [left, right] = extent([MARGIN, width - MARGIN, ...placed.map(({ x }) => x)]) as [number, number];
+    for (const point of new Set(placed)) point.x += whole.width + MARGIN - left;
+    whole.width += right - left + 2 * MARGIN;
     whole.height = Math.max(whole.height, height);
     whole.boxes.push(...boxes);
     whole.arrows.push(...arrows);
@@ -92,7 +96,7 @@ function connectedParts({ nodes, links }: LayoutInput): Set<Set<FlowNode>> {
 function layOutPart(input: LayoutInput): Layout {
   const { code, nodes, links, isStub, straight, prefix, flag, characterWidth, longestLabel } = input;
   const graph = new Graph({ multigraph: true });
-  graph.setGraph({ nodesep: 22, edgesep: 14, ranksep: 22, marginx: 16, marginy: 16 });
+  graph.setGraph({ nodesep: 22, edgesep: 14, ranksep: 22, marginx: MARGIN, marginy: MARGIN });
   const names = new Map(nodes.map((node, index) => [node, `n${index}`]));
 
   const boxes = nodes.map((node) => {

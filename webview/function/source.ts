@@ -39,7 +39,7 @@ export class SourcePane {
       report.idsIn(focus).map((id) => [paths.number[id], tally.runs[id]]),
     );
     this.neverRan = unit.statements.flatMap(({ start, headEnd }, index) =>
-      counts.statements[index] === 0 ? { start, end: headEnd } : [],
+      report.hasCoverage && counts.statements[index] === 0 ? { start, end: headEnd } : [],
     );
     this.ranges = focus.paths.map(({ number }) => pathsOf(unit).ranges(number));
     this.labelDecisions();

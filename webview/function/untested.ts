@@ -10,7 +10,7 @@ const MOST_CHANGES = 5;
 export type Untested = UntestedPath & UnitAddress;
 
 export function untestedIn(report: Report, address: UnitAddress, limit: number): Untested[] {
-  if (report.model.coverage.pathless) return [];
+  if (!report.hasCoverage || report.model.coverage.pathless) return [];
   const ran = report.pathIdsIn(address).map((id) => report.pathAt(id).number);
   return untestedPaths(report.code(address).unit, ran, limit).map((path) => ({ ...path, ...address }));
 }
