@@ -36,16 +36,13 @@ const SETTINGS = {
   'remote.autoForwardPorts': false,
 };
 
-export async function launchVsCode({ roots, settings = {}, extensions = [], askForTrust = false }) {
+export async function launchVsCode({ roots, extensions = [], askForTrust = false }) {
   // A short name: VS Code puts sockets here, and their paths are limited in length.
   const home = realpathSync(mkdtempSync(join(tmpdir(), 'vs-')));
   execFileSync(process.execPath, ['scripts/package.mjs', '--skip-build', '--out', home], { cwd: ROOT });
   const vsix = readdirSync(home).find((name) => name.endsWith('.vsix'));
-  const settingsFile = join(home, 'data/User/settings.json');
-  const configure = (more) =>
-    writeFileSync(settingsFile, JSON.stringify({ ...SETTINGS, ...settings, ...more }));
   mkdirSync(join(home, 'data/User'), { recursive: true });
-  configure({});
+  writeFileSync(join(home, 'data/User/settings.json'), JSON.stringify(SETTINGS));
   const workspace = join(home, 'demo.code-workspace');
   writeFileSync(workspace, JSON.stringify({ folders: roots.map((path) => ({ path })) }));
 
@@ -68,5 +65,5 @@ export async function launchVsCode({ roots, settings = {}, extensions = [], askF
     await close();
     throw error;
   });
-  return { code, home, configure, close };
+  return { code, close };
 }

@@ -10,7 +10,6 @@ import { PATIENCE, type Workbench } from './workbench';
 
 export const stage = {} as {
   code: Workbench;
-  configure(settings: object): void;
   /** A copy of the year-2000 example. */
   example: string;
   /** A project with the `bytes` package installed. Scenes add their own files to it. */
@@ -30,8 +29,8 @@ export async function openStage() {
   mkdirSync(outside);
   execSync('npm install bytes@3.1.0 --prefer-offline --no-audit --no-fund', { cwd: project, stdio: 'pipe' });
 
-  const { code, configure, close } = await launchVsCode({ roots: [example, project], askForTrust: true });
-  Object.assign(stage, { code, configure, example, project, outside });
+  const { code, close } = await launchVsCode({ roots: [example, project], askForTrust: true });
+  Object.assign(stage, { code, example, project, outside });
   return async () => {
     await close();
     rmSync(dir, { recursive: true, force: true, maxRetries: 5 });

@@ -56,13 +56,10 @@ export class Workbench {
     return this.page.locator('.codelens-decoration:visible > *', { hasText: text }).first();
   }
 
-  /** A lens may be drawn anew in mid-click, so this clicks until `effect` shows. */
+  /** VS Code first shows a file's lenses from memory, as plain text, so this waits for a link. */
   async clickLens(text, effect) {
-    await this.lens(text).click();
-    await effect.waitFor({ timeout: 5000 }).catch(async () => {
-      if (await this.lens(text).isVisible()) await this.lens(text).click();
-      await effect.waitFor();
-    });
+    await this.page.locator('.codelens-decoration:visible > a', { hasText: text }).first().click();
+    await effect.waitFor();
   }
 
   row(name) {

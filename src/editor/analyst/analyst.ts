@@ -7,7 +7,7 @@ import type { Figures, Ratio } from '../../analysis/figures';
 import { type LineRuns, lineRuns } from '../../analysis/line-runs';
 import { comparableSets, inputsForCoverage, inputsOfSet, listSets, type SetSize } from '../../analysis/sets';
 import { soakOf, type SoakResult } from '../../analysis/soak-result';
-import { reportData, reportHtml } from '../../api/report';
+import { reportData, type ReportDataOptions, reportHtml } from '../../api/report';
 import type { Span } from '../../common/lines';
 import { surroundingsOf } from '../../hooks/surroundings';
 import type { SirDetails } from '../../inputs/sir/result';
@@ -25,6 +25,7 @@ import { type InputRow, ranAnyOf, type Some, Subject } from './subject';
 import { type TestName, testNameOf } from './test-name';
 
 const MOST_INPUTS = 50;
+const PART_BYTES = 2 ** 20;
 
 export interface Summary {
   name: string;
@@ -62,6 +63,7 @@ export class Analyst {
   private coverage!: Coverage;
   private countsOf!: (file: number) => UnitCounts[];
   private comparison: Comparison | undefined;
+  private report: Uint8Array | undefined;
 
   open(file: string): Summary {
     const profile = readProfileFile(file);
@@ -92,16 +94,25 @@ export class Analyst {
     const { profile } = this.subject;
     const filled = listSets(profile).flatMap(({ name, inputs }) => (inputs > 0 ? name : []));
     const sets = wanted?.every((name) => filled.includes(name)) ? wanted : comparableSets(profile);
+    this.report = undefined;
     this.comparison = sets && compareSets(profile, ...sets);
     return this.comparison && findingsOf(this.subject, this.comparison);
   }
 
-  reportData(): Uint8Array {
-    return reportData(this.subject.profile, { sets: this.comparison?.sets });
+  /** The page's data comes in parts, since handing it over whole would hold up the extension host. */
+  reportPart(index: number): { data: Uint8Array; isLast: boolean } {
+    const whole = (this.report ??= reportData(this.subject.profile, this.reportOptions()));
+    const end = (index + 1) * PART_BYTES;
+    return { data: whole.slice(index * PART_BYTES, end), isLast: end >= whole.length };
   }
 
   saveReport(file: string): void {
-    writeFileSync(file, reportHtml(this.subject.profile, { sets: this.comparison?.sets }));
+    writeFileSync(file, reportHtml(this.subject.profile, this.reportOptions()));
+  }
+
+  private reportOptions(): ReportDataOptions {
+    const { coverage, comparison } = this;
+    return { coverage, comparison, sets: comparison?.sets };
   }
 
   findingsIn(file: number): Finding[] {

@@ -66,7 +66,7 @@ async function check(services: Services, file: vscode.Uri, module?: vscode.Uri):
     );
     return check(services, file, chosen);
   }
-  await present(services, 'axioms');
+  await present(services, 'axioms', 'axioms');
 }
 
 /** Each sits on the line that starts with its axiom's name, wherever edits have moved that. */

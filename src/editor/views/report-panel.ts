@@ -13,6 +13,9 @@ export class ReportPanel implements vscode.Disposable {
   /** The profile that the page has been sent. Its messages hold indexes into this one. */
   private shown: OpenProfile | undefined;
   private isListening = false;
+  /** Counts the reasons to send the profile; only the latest is acted on. */
+  private turn = 0;
+  private sending = Promise.resolve();
   private pending: HostMessage | undefined;
   private readonly disposables: vscode.Disposable[];
 
@@ -70,6 +73,7 @@ export class ReportPanel implements vscode.Disposable {
     panel.onDidDispose(() => {
       this.panel = this.shown = this.pending = undefined;
       this.isListening = false;
+      this.turn++;
     });
     return panel;
   }
@@ -100,12 +104,21 @@ export class ReportPanel implements vscode.Disposable {
 
   private async sendProfile(): Promise<void> {
     const profile = this.profiles.current;
+    const turn = ++this.turn;
     this.shown = undefined;
     if (!profile || !this.isListening) return;
-    const data = await profile.ask.reportData();
-    if (!this.isListening) return;
+    // The page gets no part until all are here, so that it never holds some of two reports.
+    const parts: Uint8Array[] = [];
+    for (let isLast = false; !isLast; ) {
+      const part = await profile.ask.reportPart(parts.length);
+      if (turn !== this.turn) return;
+      parts.push(part.data);
+      isLast = part.isLast;
+    }
+    const { webview } = this.panel!;
+    await (this.sending = this.sending.then(() => postParts(webview, parts)));
+    if (turn !== this.turn) return;
     this.shown = profile;
-    this.tell({ type: 'show', data });
     if (this.pending) this.tell(this.pending);
     this.pending = undefined;
   }
@@ -122,5 +135,11 @@ export class ReportPanel implements vscode.Disposable {
       file: alignment.file,
       offset: await profile.ask.offset(alignment.file, point),
     });
+  }
+}
+
+async function postParts(webview: vscode.Webview, parts: Uint8Array[]): Promise<void> {
+  for (const data of parts) {
+    await webview.postMessage({ type: data === parts.at(-1) ? 'show' : 'part', data } satisfies HostMessage);
   }
 }
