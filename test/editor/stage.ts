@@ -14,23 +14,26 @@ export const stage = {} as {
   example: string;
   /** A project with the `bytes` package installed. Scenes add their own files to it. */
   project: string;
+  /** Its settings name a Node that isn't there. */
+  nodeless: string;
   /** Not in the workspace. */
   outside: string;
 };
 
 export async function openStage() {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), 'spectra editor ')));
-  const [example, project, outside] = ['year 2000', 'my project', 'outside'].map((name) => join(dir, name));
+  const [example, project, nodeless, outside] = ['year 2000', 'my project', 'nodeless', 'outside'].map((name) => join(dir, name));
   cpSync(join(ROOT, 'examples/year-2000'), example, {
     recursive: true,
     filter: (file) => !file.endsWith('.path-spectra'),
   });
   writeFiles(project, { 'package.json': { private: true } });
+  writeFiles(nodeless, { '.vscode/settings.json': { 'pathSpectra.nodePath': join(outside, 'node') } });
   mkdirSync(outside);
   execSync('npm install bytes@3.1.0 --prefer-offline --no-audit --no-fund', { cwd: project, stdio: 'pipe' });
 
-  const { code, close } = await launchVsCode({ roots: [example, project], askForTrust: true });
-  Object.assign(stage, { code, example, project, outside });
+  const { code, close } = await launchVsCode({ roots: [example, project, nodeless], askForTrust: true });
+  Object.assign(stage, { code, example, project, nodeless, outside });
   return async () => {
     await close();
     rmSync(dir, { recursive: true, force: true, maxRetries: 5 });

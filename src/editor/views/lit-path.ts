@@ -24,7 +24,7 @@ export class LitPath implements vscode.Disposable {
     backgroundColor: color('pathSpectra.pathBackground'),
     rangeBehavior: vscode.DecorationRangeBehavior.ClosedClosed,
   });
-  private readonly skipped = vscode.window.createTextEditorDecorationType({ opacity: '0.45' });
+  private readonly skipped = vscode.window.createTextEditorDecorationType({ opacity: '0.55' });
   private readonly outcomes = vscode.window.createTextEditorDecorationType({
     after: {
       color: color('pathSpectra.outcomeForeground'),

@@ -43,14 +43,10 @@ export function runs() {
   });
 
   test('a missing Node gets a clear message', async () => {
-    const { code, project, outside } = stage;
-    writeFiles(project, { '.vscode/settings.json': { 'pathSpectra.nodePath': join(outside, 'node') } });
-    // Nothing shows when VS Code has read the setting, so this tries until it has.
-    await eventually(async () => {
-      await code.open(join(project, 'bytes.inputs.json'));
-      await code.command('Path Spectra: Profile with Inputs');
-      await code.toast('needs Node.js 20.19 or later').waitFor({ timeout: 5000 });
-      return true;
-    }).toBe(true);
+    const { code, nodeless } = stage;
+    writeFiles(nodeless, { 'any.inputs.json': {} });
+    await code.open(join(nodeless, 'any.inputs.json'));
+    await code.command('Path Spectra: Profile with Inputs');
+    await code.toast('needs Node.js 20.19 or later').getByRole('button', { name: 'Open Settings' }).waitFor();
   });
 }
