@@ -38,12 +38,17 @@ export type { BaseComparison, VersionDivergence } from '../analysis/impact/versi
 export type { RerunOptions } from '../inputs/impact/rerun';
 export { baseComparisonText, coverageOrderText, impactRunText, impactText } from '../report/impact-text';
 
-/** The changes between a profile's source and the working tree, and the inputs that they can affect. */
-export function impact(options: StoreOptions = {}, profile: Profile = openProfile(options)): Impact {
-  return selectInputs(differenceFrom(profile, new Store(options))).impact;
+export interface ImpactOptions extends StoreOptions {
+  /** Adds the changed files' earlier text to the result. */
+  sources?: boolean;
 }
 
-export interface RunAffectedOptions extends RerunOptions {
+/** The changes between a profile's source and the working tree, and the inputs that they can affect. */
+export function impact(options: ImpactOptions = {}, profile: Profile = openProfile(options)): Impact {
+  return selectInputs(differenceFrom(profile, new Store(options)), options.sources).impact;
+}
+
+export interface RunAffectedOptions extends RerunOptions, ImpactOptions {
   /** Called before anything runs. */
   onSelected?: (impact: Impact) => void;
 }
@@ -54,7 +59,7 @@ export async function runAffected(options: RunAffectedOptions = {}): Promise<Imp
   const store = new Store(options);
   const old = openProfile(options);
   const difference = differenceFrom(old, store);
-  const selection = selectInputs(difference);
+  const selection = selectInputs(difference, options.sources);
   options.onSelected?.(selection.impact);
 
   const { name, origin, sets } = old;

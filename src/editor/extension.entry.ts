@@ -9,6 +9,7 @@ import { exchange } from './features/exchange';
 import { functionPaths } from './features/function-paths';
 import { gutters } from './features/gutters';
 import { hover } from './features/hover';
+import { impact } from './features/impact';
 import { newInputs } from './features/new-inputs';
 import { opening } from './features/opening';
 import { overview } from './features/overview';
@@ -44,6 +45,7 @@ const FEATURES: Feature[] = [
   divergences,
   suspects,
   overview,
+  impact,
   // Other sources of inputs.
   sir,
   soak,

@@ -1,6 +1,7 @@
 /** The packaged extension in one real VS Code. The scenes share its window, and run in this order. */
 import { afterEach, beforeAll, describe } from 'vitest';
 import { gettingInputsIn } from './scenes/getting-inputs-in';
+import { changeImpact } from './scenes/impact';
 import { inTheSource } from './scenes/in-the-source';
 import { mainJob } from './scenes/main-job';
 import { otherSources } from './scenes/other-sources';
@@ -22,4 +23,5 @@ describe('in the source', inTheSource);
 describe('getting inputs in', gettingInputsIn);
 describe('profiles from elsewhere', profilesFromElsewhere);
 describe('other sources of inputs', otherSources);
+describe('change impact', changeImpact);
 describe('runs', runs);

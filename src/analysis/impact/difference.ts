@@ -77,6 +77,13 @@ export class Difference {
     };
   }
 
+  earlierSources(): Record<string, string> {
+    const { paths, textOf } = this.projects.before.version;
+    const isKept = (path: string): boolean => path in this.surroundings.sources || this.profile.files.some((file) => file.path === path);
+    const files = [...new Set(this.traced.map(({ change }) => change.file))].filter((path) => CODE_FILE.test(path));
+    return Object.fromEntries(files.flatMap((path) => (isKept(path) ? [[path, textOf(path)]] : paths.has(path) ? [] : [[path, '']])));
+  }
+
   private add(kind: ChangeKind, file: string, name?: string): TracedChange {
     const same = this.traced.find(
       ({ change }) => change.kind === kind && change.file === file && change.name === name,

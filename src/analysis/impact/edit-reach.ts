@@ -1,5 +1,6 @@
 /** Where the following of one edit starts. It works from either version towards the other. */
 import { isBuiltin } from 'node:module';
+import { posix } from 'node:path';
 import { type Edit, otherSide, type Side } from './align';
 import type { FilePair } from './changes';
 import { type Effect, effectsOf, exportedAs } from './effects';
@@ -52,6 +53,7 @@ export class EditReach {
       ? runs.callersOf(file.path, holder)
       : (this.takersOfArms(holder, anchor, tree, other) ?? runs.reachers(file.path, holder, anchor));
     reach.ran(runners, REASONS.ran);
+    reach.holders.set(holder, file);
   }
 
   /** A call that ends before the body starts leaves no path, so the callers are found by name. */
@@ -96,14 +98,14 @@ export class EditReach {
     // Code that still names what is gone may stop its module from loading.
     for (const { name } of tree ? declaredBy(tree) : []) {
       const { id, mentions } = otherFile.bindingAt(name!, otherFile.root);
-      if (!id && mentions.some((mention) => !closest(mention, isFunction))) reach.module(file.path);
+      if (!id && mentions.some((mention) => !closest(mention, isFunction))) reach.broken(file.path);
     }
     for (const key of tree ? exportKeys(file, tree) : []) {
       if (exportKeys(otherFile, otherFile.root).includes(key)) continue;
       for (const importer of this.otherProject.filesWith(key)) {
         const uses = usesOfExport(this.otherProject, importer, file.path, key);
         if (uses.some(({ kind }) => kind !== 'site') && this.names(importer, key))
-          reach.module(importer.path);
+          reach.broken(importer.path);
       }
     }
   }
@@ -119,20 +121,37 @@ export class EditReach {
   }
 
   private apply(effect: Effect, from: SourceFile, counterpart: SourceFile): void {
-    if (effect.kind !== 'load' || !this.isHarmless(effect.specifier, from, counterpart))
-      this.reach.effect(this.file, effect);
+    if (effect.kind === 'load' && this.isMissing(effect.specifier, from)) this.reach.broken(from.path);
+    else if (effect.kind !== 'load' || !this.isHarmless(effect.specifier, from, counterpart)) this.reach.effect(this.file, effect);
+  }
+
+  private projectOf(file: SourceFile): Project {
+    return file === this.file ? this.program.project : this.otherProject;
+  }
+
+  private isMissing(specifier: string, from: SourceFile): boolean {
+    const project = this.projectOf(from);
+    const target = project.resolve(from.path, specifier);
+    if (!target) return specifier.startsWith('.') && project.version.textOf(posix.join(from.path, '..', specifier)) === undefined;
+    return target !== ANY_FILE && !hasImportedNames(project, from, specifier, target);
   }
 
   /** True if one version can load a module that the other doesn't, and nobody is the wiser. */
   private isHarmless(specifier: string, from: SourceFile, counterpart: SourceFile): boolean {
-    const project = from === this.file ? this.program.project : this.otherProject;
+    const project = this.projectOf(from);
     const target = project.resolve(from.path, specifier);
-    if (target && target !== ANY_FILE && !hasImportedNames(project, from, specifier, target)) return false;
     if (counterpart.text.includes(specifier) && loadsOf(counterpart).includes(specifier)) return true;
     if (!target || target === ANY_FILE) return isBuiltin(specifier);
-    return [...project.dependenciesOf([target])].every(
-      (path) => path !== from.path && isInertModule(project, path),
-    );
+    const modules = [...project.dependenciesOf([target])];
+    return !modules.includes(from.path) && modules.every((path) => isInertModule(project, path) || this.isLoadedFirst(path));
+  }
+
+  /** True if, in both versions, the file's other imports load the module anyway. */
+  private isLoadedFirst(path: string): boolean {
+    return [this.file, this.otherFile].every((file) => {
+      const project = this.projectOf(file);
+      return project.dependenciesOf(loadsOf(file).flatMap((each) => project.resolve(file.path, each) ?? [])).has(path);
+    });
   }
 }
 

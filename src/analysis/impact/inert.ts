@@ -1,5 +1,5 @@
 /** Inert code only makes values: as its module loads, it neither throws nor touches anything else. */
-import type { SourceFile } from './source-file';
+import { isMention, scopeDeclaredIn, type SourceFile } from './source-file';
 import { chainOf, closest, isFunction, keyOf, rootOf, stringIn, type Tree } from './tree';
 
 const PLAIN =
@@ -56,7 +56,7 @@ export function isInert(file: SourceFile, tree: Tree, loads: string[]): boolean 
 
 function isReady(file: SourceFile, id: Tree): boolean {
   const name = id.name!;
-  if (!file.mentions.get(name)?.includes(id)) return true;
+  if (scopeDeclaredIn(id) || !isMention(id)) return true;
   const declared = file.bindingAt(name, id).id;
   if (!declared) return name in globalThis || PROVIDED.test(name);
   const declaration = closest(declared, ({ type }) => type.endsWith('Declaration'));

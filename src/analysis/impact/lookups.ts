@@ -2,7 +2,7 @@
 import { ownName } from './names';
 import type { Project } from './project';
 import type { SourceFile } from './source-file';
-import { chainOf, isClass, keyOf, kid, rootOf, type Tree, walk } from './tree';
+import { chainOf, isClass, keyOf, kid, rootOf, type Tree } from './tree';
 
 /** The language and its library call these without naming them. */
 const IMPLICIT =
@@ -23,10 +23,7 @@ export function ancestorsOf(project: Project, heir: Tree, found: Tree[] = []): T
   const parent = kid(heir, 'superClass');
   if (!parent) return found;
   const name = chainOf(parent).at(-1);
-  const namesakes: Tree[] = [];
-  for (const file of name ? project.filesWith(`class ${name}`) : []) {
-    walk(file.root, (tree) => void (isClass(tree) && ownName(tree) === name && namesakes.push(tree)));
-  }
+  const namesakes = name ? project.filesWith(`class ${name}`).flatMap(({ classes }) => classes.filter((each) => ownName(each) === name)) : [];
   const fresh = namesakes.filter((each) => !found.includes(each));
   found.push(...fresh);
   return namesakes.length > 0 && fresh.every((each) => ancestorsOf(project, each, found)) ? found : undefined;
@@ -52,13 +49,19 @@ export function lookupsOf(
     const lookups = [
       ...(file.properties.get(key) ?? []),
       ...file.computed.filter(
-        (tree) => tree.type !== 'MemberExpression' || isOwner(tree.kids[0]) || isCalled(file, tree),
-      ),
+        (tree) => tree.type !== 'MemberExpression' || isOwner(tree.kids[0]) || calledIn(file).has(tree)),
       ...(file.mentions.get(owner) ?? []).filter(isEnumerated),
       ...file.functions.filter((tree) => ownName(tree) === key),
     ];
     return lookups.map((tree): [SourceFile, Tree] => [file, tree]);
   });
+}
+
+const called = new WeakMap<SourceFile, Set<Tree>>();
+
+function calledIn(file: SourceFile): Set<Tree> {
+  if (!called.has(file)) called.set(file, new Set(file.computed.filter((tree) => isCalled(file, tree))));
+  return called.get(file)!;
 }
 
 function isCalled(file: SourceFile, tree: Tree): boolean {

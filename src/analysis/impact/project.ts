@@ -1,6 +1,7 @@
 /** One version of the user's files, and how they import each other. Files are parsed only on demand. */
 import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
+import { remembered } from '../../common/remembered';
 import { CODE_FILE } from '../../hooks/project-files';
 import type { WorkingTree } from '../../inputs/impact/working-tree';
 import { addTo, SourceFile } from './source-file';
@@ -16,6 +17,7 @@ const WORKED_OUT = /\b(?:import|require)\s*\(\s*(?!(['"])[^'"\n]*\1\s*[,)])[^\s)
 export class Project {
   private readonly parsed = new Map<string, SourceFile | undefined>();
   private readonly imports = new Map<string, Set<string>>();
+  private loadedPaths: string[] | undefined;
   private importers: Map<string, string[]> | undefined;
 
   /** `roots` are files known to have loaded. Parsed files of `sibling` are reused where the text is equal. */
@@ -44,31 +46,38 @@ export class Project {
 
   /** The loaded files that hold a word; without one, all of them. */
   filesWith(word = ''): SourceFile[] {
-    return this.loaded().flatMap(
-      (path) => (this.version.textOf(path)?.includes(word) && this.file(path)) || [],
-    );
+    return this.holding(word);
   }
+
+  private readonly holding = remembered((word: string) =>
+    this.loaded().flatMap((path) => (this.version.textOf(path)?.includes(word) && this.file(path)) || []),
+  );
 
   /** The roots and all that they import. */
   loaded(): string[] {
-    return [...this.closure(this.roots, (path) => this.importsOf(path))].filter((path) =>
-      CODE_FILE.test(path),
-    );
+    return (this.loadedPaths ??= [...this.dependenciesOf(this.roots)].filter((path) => CODE_FILE.test(path)));
   }
 
   /** A known file, `ANY_FILE`, or undefined for what lies outside the project. */
   resolve(from: string, specifier: string): string | undefined {
+    return this.resolverIn(posix.dirname(from))(specifier);
+  }
+
+  private readonly resolverIn = remembered((folder: string) => remembered((specifier: string) => this.find(folder, specifier)));
+
+  private find(folder: string, specifier: string): string | undefined {
     if (!specifier.startsWith('.')) {
       const name = specifier.split('/', specifier.startsWith('@') ? 2 : 1).join('/');
       return isBuiltin(specifier) || this.version.isInstalled(name) ? undefined : ANY_FILE;
     }
-    const base = posix.join(posix.dirname(from), specifier.replace(/\?.*/, ''));
+    const base = posix.join(folder, specifier.replace(/\?.*/, ''));
     const index = posix.join(base, 'index');
     const asTypeScript = base.replace(/\.([cm]?)js(x?)$/, '.$1ts$2');
     const candidates = [...ENDINGS.map((ending) => base + ending), asTypeScript, `${asTypeScript}x`];
     const found = candidates.find((path) => this.version.paths.has(path));
-    // A folder's manifest may name any entry.
-    if (!found && this.version.paths.has(posix.join(base, 'package.json'))) return ANY_FILE;
+        const manifest = found ? undefined : posix.join(base, 'package.json');
+    const main = manifest && this.version.paths.has(manifest) && /"main"\s*:\s*"([^"]*\w)"/.exec(this.version.textOf(manifest) ?? '')?.[1];
+    if (main) return this.resolve(manifest, `./${main}`) ?? ANY_FILE;
     return found ?? ENDINGS.map((ending) => index + ending).find((path) => this.version.paths.has(path));
   }
 
@@ -97,6 +106,14 @@ export class Project {
       }
     }
     return this.importers.get(path) ?? [];
+  }
+
+  /** Those that still import a file which only the sibling has. */
+  stillImporting(path: string): string[] {
+    const { sibling } = this;
+    const namesIt = (importer: string): boolean =>
+      this.specifiersOf(importer).some((each) => sibling!.resolve(importer, each) === path && !this.resolve(importer, each));
+    return sibling?.importersOf(path).filter(namesIt) ?? [];
   }
 
   /** The files, and all that may import them, directly or not. */

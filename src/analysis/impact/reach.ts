@@ -5,10 +5,10 @@ import { usesOfExport } from './imports';
 import { isImplicit, lookupsOf } from './lookups';
 import { ANY_FILE, type Project } from './project';
 import type { Runs } from './runs';
-import type { SourceFile } from './source-file';
+import type { Binding, SourceFile } from './source-file';
 import type { Suite } from './suite';
-import { isHookCall, isTestCall, titleOf } from './test-calls';
-import { chainOf, closest, keyOf, type Tree } from './tree';
+import { isHookCall, isSuiteCall, isTestCall, titleOf } from './test-calls';
+import { chainOf, closest, isFunction, keyOf, type Tree } from './tree';
 
 /** One version of the program, with what its inputs ran. */
 export interface Program {
@@ -28,16 +28,19 @@ export const REASONS = {
 export class Reach {
   /** By input, the first reason that was found. Background work is listed too. */
   readonly inputs = new Map<number, string>();
+  /** The functions in which the difference shows, with their files. */
+  readonly holders = new Map<Tree, SourceFile>();
+  private readonly havers = new Map<Binding, Reach>();
   private readonly seen = new Set<unknown>();
 
   /**
    * With `readsOnly`, the difference arises while tests run, so what only loading did is of no concern.
-   * `members` are being followed already.
+   * With `half`, it is one half of `member`, and keeps to that half for the members that it meets.
    */
   constructor(
     private readonly program: Program,
     private readonly readsOnly = false,
-    private readonly members: string[] = [],
+    private readonly half?: 'class' | 'property',
   ) {}
 
   add(inputs: Iterable<number>, reason: string): void {
@@ -60,6 +63,8 @@ export class Reach {
     if (!this.isNew(tree)) return;
     const { runs, suite } = this.program;
     const holder = runs.holderOf(file.path, tree);
+    const around = holder ?? closest(tree.parent, isFunction);
+    if (around) this.holders.set(around, file);
     if (holder) return this.ran(runs.reachers(file.path, holder, tree), reason);
     const call = closest(tree, (each) => isTestCall(each) || isHookCall(each));
     if (call && suite.isTestFile(file.path)) return this.add(this.testsAt(file, call), reason);
@@ -85,6 +90,13 @@ export class Reach {
   module(path: string): void {
     if (!this.readsOnly && this.isNew(`module ${path}`))
       this.add(this.program.suite.usersOfModule(path), REASONS.loads);
+  }
+
+  /** The file no longer loads. Mocha then runs no test of any file. */
+  broken(path: string): void {
+    const { suite } = this.program;
+    this.module(path);
+    if (suite.isMocha && suite.usersOfModule(path).length > 0) this.add(suite.all, 'Mocha stops at a file that does not load');
   }
 
   variable(file: SourceFile, name: string, place: Tree): void {
@@ -132,23 +144,30 @@ export class Reach {
     return project.importersOf(path).length === 0 && project.importersOf(ANY_FILE).length === 0;
   }
 
-  /** Those that both get hold of the class and look the property up. */
+  /** Those that both get hold of the class and look the property up. Either half is enough for safety. */
   member(file: SourceFile, owner: string, key: string): void {
-    const name = `${file.path} ${owner}.${key}`;
-    if (this.members.includes(name) || !this.isNew(name)) return;
-    if (isImplicit(this.program.project, file, owner, key)) return this.variable(file, owner, file.root);
-    const [holders, lookers] = [0, 1].map(
-      () => new Reach(this.program, this.readsOnly, [...this.members, name]),
-    );
-    for (const [where, tree] of lookupsOf(this.program.project, file, owner, key)) {
+    const { program, readsOnly, half } = this;
+    if (!this.isNew(`member ${file.path} ${owner}.${key}`)) return;
+    if (half === 'class' || isImplicit(program.project, file, owner, key)) return this.variable(file, owner, file.root);
+    const lookers = half ? this : new Reach(program, readsOnly, 'property');
+    for (const [where, tree] of lookupsOf(program.project, file, owner, key)) {
       // Code that is not ours may call the method that this one hides.
-      if (tree.type.includes('Function'))
-        lookers.ran(this.program.runs.callersOf(where.path, tree), REASONS.reads);
+      if (isFunction(tree)) lookers.ran(program.runs.callersOf(where.path, tree), REASONS.reads);
       else if (tree.role !== 'left' || keyOf(tree) !== key) lookers.site(where, tree);
     }
-    if (lookers.inputs.size === 0) return;
-    holders.variable(file, owner, file.root);
-    for (const [input, reason] of lookers.inputs) if (holders.inputs.has(input)) this.add([input], reason);
+    if (half || lookers.inputs.size === 0) return;
+    const { inputs } = this.haversOf(file.bindingAt(owner, file.root), file);
+    for (const [input, reason] of lookers.inputs) if (inputs.has(input)) this.add([input], reason);
+    for (const [tree, where] of lookers.holders) this.holders.set(tree, where);
+  }
+
+  private haversOf(binding: Binding, file: SourceFile): Reach {
+    let havers = this.havers.get(binding);
+    if (!havers) {
+      this.havers.set(binding, (havers = new Reach(this.program, this.readsOnly, 'class')));
+      havers.variable(file, binding.name, file.root);
+    }
+    return havers;
   }
 
   /** The tests that a call in a test file defines; all of the file's where that is not plain. */
@@ -156,10 +175,12 @@ export class Reach {
     const { suite } = this.program;
     const isRootHook = suite.sharesModules && !isTestCall(call) && call.parent!.parent === file.root;
     const tests = suite.testsOf(isRootHook ? undefined : file.path);
-    const title = isTestCall(call) ? titleOf(call) : undefined;
-    const titlesOf = (test: number): string[] => testDetailsOf(suite.inputs[test])?.titles ?? [];
-    const titled = tests.filter((test) => title !== undefined && titlesOf(test).includes(title));
-    return titled.length > 0 ? titled : tests;
+    // A hook, or a test whose title is worked out, stands for the nearest suite that is named.
+    for (let at = isRootHook ? undefined : call; at; at = closest(at.parent, (each) => isTestCall(each) || isSuiteCall(each))) {
+      const titled = suite.testsTitled(file.path, isHookCall(at) && !isSuiteCall(at) ? undefined : titleOf(at));
+      if (titled.length > 0) return titled;
+    }
+    return tests;
   }
 
   private isNew(key: unknown): boolean {

@@ -59,6 +59,8 @@ export interface Impact {
   /** Inputs in the profile. */
   total: number;
   notes: string[];
+  /** On request: by changed file, its text as profiled, where that was kept. A new file's is empty. */
+  sources?: Record<string, string>;
 }
 
 /** Where an input's path leaves all that it took through the same function before. */

@@ -60,7 +60,17 @@ export class Runs {
   /** Those that came to the smallest statement or arm of `holder` that has `tree` in it. */
   reachers(path: string, holder: Tree, tree: Tree): Set<number> {
     const index = this.unitOf(path, holder);
-    const unit = this.unitsOf(path)[index];
+    return this.whoRan(path, index, this.testFor(this.unitsOf(path)[index], tree));
+  }
+
+  /** Those that took some path through `holder` which does not come to `tree`. */
+  bypassers(path: string, holder: Tree, tree: Tree): Set<number> {
+    const index = this.unitOf(path, holder);
+    const test = this.testFor(this.unitsOf(path)[index], tree);
+    return this.whoRan(path, index, test && ((ran) => !test(ran)));
+  }
+
+  private testFor(unit: Unit, tree: Tree): ((path: Path) => boolean) | undefined {
     const span = countedPart(tree);
     let smallest = Infinity;
     let test: ((path: Path) => boolean) | undefined;
@@ -74,7 +84,7 @@ export class Runs {
     for (const { kind, arms } of unit.decisions) {
       for (const arm of arms) if (++mark && EXCLUSIVE.has(kind)) offer(arm, 'arms', mark - 1);
     }
-    return this.whoRan(path, index, test);
+    return test;
   }
 
   /** Those that took certain arms of an `if` or a `switch`. Undefined if an ignore hint hides some of its arms. */

@@ -20,7 +20,7 @@ export interface Selection {
 const FAILING = 1000;
 const UNKNOWN = 100;
 
-export function selectInputs(difference: Difference): Selection {
+export function selectInputs(difference: Difference, withSources = false): Selection {
   const { profile } = difference;
   const trace = new Trace(difference, 'before', profile);
   const { suite } = trace;
@@ -68,9 +68,10 @@ export function selectInputs(difference: Difference): Selection {
   }
 
   const changes = [...trace.reached.keys()].map((traced) => difference.publish(traced));
+  const sources = withSources ? difference.earlierSources() : undefined;
   const affected = [...entries.values()].sort((a, b) => b.risk - a.risk).map((entry) => entry.affected);
   return {
-    impact: { profile: profile.name, changes, affected, total: suite.all.length, notes },
+    impact: { profile: profile.name, changes, affected, total: suite.all.length, notes, sources },
     trace,
     stale,
   };

@@ -1,129 +1,134 @@
 /**
  * Code that runs once, for whichever test comes first, leaves its result for later tests, which then never run
- * it. So an affected input affects in turn the readers of the lasting state that it wrote.
+ * it. So where an affected input wrote lasting state that the difference may feed, its readers are affected too.
  */
-import { WHOLE } from './effects';
+import { remembered } from '../../common/remembered';
+import { Callers, definitionsOf } from './callers';
+import { isSuiteBody, WHOLE } from './effects';
 import { originOf } from './imports';
 import { type Program, Reach, REASONS } from './reach';
-import type { SourceFile } from './source-file';
+import { addTo, type SourceFile } from './source-file';
 import { isHookCall } from './test-calls';
-import {
-  chainOf,
-  closest,
-  contains,
-  isClass,
-  isFunction,
-  keyOf,
-  kid,
-  rootOf,
-  stringIn,
-  type Tree,
-} from './tree';
-
-const MUTATING = /^(set|add|push|unshift|pop|shift|splice|delete|clear|sort|reverse|fill)$/;
-const DEFINING = /^(Object|Reflect)\.(assign|set|definePropert(y|ies))$/;
-const CACHING = /memo|once|lazy|cache/i;
+import { chainOf, closest, isFunction, kid, rootOf, type Tree } from './tree';
+import { CACHING, exportsContainer, isContainer, isResetByHook, lazyKey, makerOfThis, targetOf } from './writes';
 
 interface State {
   writers: Set<number>;
   /** Worked out when a writer is first affected. */
   readers: () => Iterable<number>;
   known?: number[];
+  isVariable?: boolean;
 }
 
 export class SharedState {
-  private states: State[] | undefined;
+  private readonly states = new Map<Tree, State[]>();
+  private readonly actions = remembered((file: SourceFile) => {
+    const byFunction = new Map<Tree | undefined, Tree[]>();
+    for (const action of file.actions) addTo(byFunction, closest(action, isFunction), action);
+    return byFunction;
+  });
 
   constructor(private readonly program: Program) {}
 
   spread(reach: Reach): void {
     const { suite } = this.program;
-    const isShared = (input: number): boolean => suite.realmOf(input) !== input;
-    if (suite.all.every((input) => reach.inputs.has(input)) || ![...reach.inputs.keys()].some(isShared))
-      return;
-    this.states ??= this.program.project.filesWith().flatMap((file) => this.statesOf(file));
-    for (let size = 0; size < reach.inputs.size;) {
+    if (![...reach.inputs.keys()].some((input) => suite.realmOf(input) !== input)) return;
+    for (let size = 0; size < reach.inputs.size && !suite.all.every((input) => reach.inputs.has(input)); ) {
       size = reach.inputs.size;
-      for (const state of this.states) {
-        const realms = new Set(
-          [...state.writers].filter((each) => reach.inputs.has(each)).map((each) => suite.realmOf(each)),
-        );
+      const callers = new Callers(this.program, reach.inputs);
+      for (const [tree, file] of reach.holders) callers.add(file, tree);
+      for (const state of this.statesFedBy(callers)) {
+        const realms = new Set([...state.writers].filter((each) => reach.inputs.has(each)).map((each) => suite.realmOf(each)));
         if (realms.size === 0) continue;
         state.known ??= [...state.readers()];
-        reach.add(
-          state.known.filter((each) => realms.has(suite.realmOf(each)) && !suite.isSetUp(each)),
-          REASONS.state,
-        );
+        reach.add(state.known.filter((each) => realms.has(suite.realmOf(each)) && !suite.isSetUp(each)), REASONS.state);
       }
     }
   }
 
-  private statesOf(file: SourceFile): State[] {
-    const states: State[] = [];
-    for (const action of file.actions) {
-      const readers = this.readersOf(file, action);
-      if (!readers) continue;
-      // A wrapper's cache is written when the function that it wraps runs.
-      const wrapped = closest(action, isFunction) ? undefined : this.wrappedBy(file, action);
-      const writers = wrapped
-        ? this.program.runs.callersOf(file.path, wrapped)
-        : this.follow((reach) => reach.site(file, action));
-      if (writers.size > 0) states.push({ writers, readers });
+  /** What the functions write, themselves or through a setter that they call, and what their wrappers keep. */
+  private statesFedBy({ functions, wrappers }: Callers): Set<State> {
+    const states = new Set<State>();
+    const called = new Set<string | undefined>();
+    for (const [tree, file] of functions) {
+      for (const state of this.statesOf(file, tree)) states.add(state);
+      for (const call of this.actions(file).get(tree) ?? []) {
+        if (call.type === 'CallExpression' && call.kids.length > 1) called.add(chainOf(call.kids[0]).at(-1));
+      }
+    }
+    for (const name of called) {
+      for (const [file, tree] of name ? definitionsOf(this.program, name) : []) {
+        for (const state of this.statesOf(file, tree)) if (state.isVariable) states.add(state);
+      }
+    }
+    for (const [call, file] of wrappers) {
+      const wrapped = this.wrappedBy(file, call);
+      if (!wrapped || closest(call, isFunction)) continue;
+      const readers = (): Set<number> => this.follow((reach) => reach.site(file, call.parent!.kids[0]));
+      states.add({ writers: this.program.runs.callersOf(file.path, wrapped), readers });
     }
     return states;
   }
 
-  private readersOf(file: SourceFile, action: Tree): State['readers'] | undefined {
+  private statesOf(file: SourceFile, writer: Tree): State[] {
+    let states = this.states.get(writer);
+    if (states) return states;
+    this.states.set(writer, (states = []));
+    for (const action of this.actions(file).get(writer) ?? []) {
+      const target = targetOf(action);
+      const state = target && (this.variableState(file, writer, action, target) ?? this.propertyState(file, writer, action, target));
+      if (state) states.push({ ...state, writers: this.follow((reach) => reach.site(file, action)) });
+    }
+    return states;
+  }
+
+  /** A variable that outlives the call. */
+  private variableState(file: SourceFile, writer: Tree, action: Tree, target: Tree): Omit<State, 'writers'> | undefined {
     const { project, runs, suite } = this.program;
-    const writer = closest(action, isFunction);
-    if (!writer)
-      return (
-        this.wrappedBy(file, action) &&
-        (() => this.follow((reach) => reach.site(file, action.parent!.kids[0])))
-      );
-    const target = targetOf(action);
-    if (!target) return undefined;
     const root = rootOf(target);
     const binding = root.name === undefined ? undefined : file.bindingAt(root.name, root);
     const maker = binding && closest(binding.scope, isFunction);
-
-    if (binding && maker !== writer) {
-      // In a test file, hooks set up afresh what they write.
-      if (
-        suite.isTestFile(file.path) &&
-        (closest(action, isHookCall) || binding.mentions.some(isResetByHook))
-      )
-        return undefined;
-      const readers = (): Set<number> =>
-        this.follow((reach) => {
-          reach.variable(file, binding.name, root);
-          const origin = binding.id && originOf(project, file, binding.id);
-          const home = origin && project.file(origin.path);
-          if (!home) return;
-          reach.exported(home.path, origin.name);
-          for (const name of origin.name === WHOLE ? home.mentions.keys() : [origin.name]) {
-            if (home.bindingAt(name, home.root).id) reach.variable(home, name, home.root);
-          }
-        });
-      if (!maker || runs.unitOf(file.path, maker) < 0)
-        return maker && !isSuiteLevel(maker) ? undefined : readers;
-      return () => this.borrowers(readers(), runs.callersOf(file.path, maker));
+    if (!binding || maker === writer) return undefined;
+    const origin = binding.id && originOf(project, file, binding.id);
+    // In `util.reverse(list)`, the module is not what changes.
+    if (origin?.name === WHOLE && target === root && !exportsContainer(project.version.textOf(origin.path))) return undefined;
+    if (suite.isTestFile(file.path)) {
+      // Hooks set up afresh what they write, and a module's functions are looked at on their own.
+      const isCallToModule = action.type === 'CallExpression' && binding.id && !isContainer(binding.id);
+      if (closest(action, isHookCall) || binding.mentions.some(isResetByHook) || isCallToModule) return undefined;
     }
+    const readers = (): Set<number> =>
+      this.follow((reach) => {
+        reach.variable(file, binding.name, root);
+        const home = origin && project.file(origin.path);
+        const name = origin?.name === WHOLE ? chainOf(target)[1] : origin?.name;
+        if (home) reach.exported(home.path, name ?? WHOLE);
+        if (home && name) reach.variable(home, name, home.root);
+      });
+    if (!maker || isSuiteBody(maker)) return { readers, isVariable: true };
+    if (runs.unitOf(file.path, maker) < 0) return undefined;
+    return { readers: () => this.borrowers(readers(), runs.callersOf(file.path, maker)), isVariable: true };
+  }
 
-    const key = lazyKey(file, writer, action, target);
-    if (key === undefined || runs.unitOf(file.path, writer) < 0) return undefined;
-    return () => {
-      const readers = runs.callersOf(file.path, writer);
-      // A getter that replaces itself is not called again.
-      if (action.type === 'CallExpression' && DEFINING.test(chainOf(action.kids[0]).join('.'))) {
-        for (const where of project.filesWith(key)) {
-          for (const read of where.properties.get(key) ?? [])
-            for (const each of this.follow((reach) => reach.site(where, read))) readers.add(each);
-        }
-      }
-      const constructor = root.type === 'ThisExpression' ? makerOfThis(file, writer) : undefined;
-      return constructor ? this.borrowers(readers, runs.callersOf(file.path, constructor)) : readers;
+  /** A property that is filled in once, on an object that may outlive the test. */
+  private propertyState(file: SourceFile, writer: Tree, action: Tree, target: Tree): Omit<State, 'writers'> | undefined {
+    const { project, runs } = this.program;
+    const key = runs.unitOf(file.path, writer) < 0 ? undefined : lazyKey(file, writer, action, target);
+    if (key === undefined) return undefined;
+    const readers = (): Iterable<number> => {
+      const found = this.follow((reach) => {
+        const written = action.type === 'AssignmentExpression' ? action.kids[1] : action;
+        const isEitherOr = written.type === 'LogicalExpression';
+        reach.add(runs.bypassers(file.path, writer, isEitherOr ? written.kids[1] : written), REASONS.state);
+        // A getter that replaces itself is not called again.
+        if (writer.parent!.raw.kind !== 'get' || action.type !== 'CallExpression') return;
+        for (const where of project.filesWith(key)) for (const read of where.properties.get(key) ?? []) reach.site(where, read);
+      });
+      const maker = makerOfThis(file, writer);
+      const isOwn = rootOf(target).type === 'ThisExpression' || chainOf(target).length === 1;
+      return maker && isOwn && runs.unitOf(file.path, maker) > 0 ? this.borrowers(found, runs.callersOf(file.path, maker)) : found;
     };
+    return { readers };
   }
 
   /** Readers of an object that they may not have made themselves: set-up made one, or they made none. */
@@ -150,82 +155,4 @@ export class SharedState {
     start(reach);
     return new Set(reach.inputs.keys());
   }
-}
-
-/** What an action writes to. */
-function targetOf(action: Tree): Tree | undefined {
-  if (action.type === 'ImportExpression') return undefined;
-  const [first, second] = action.kids;
-  if (action.type !== 'CallExpression') return first;
-  if (first.type !== 'MemberExpression') return undefined;
-  if (DEFINING.test(chainOf(first).join('.'))) return second;
-  return MUTATING.test(keyOf(first) ?? '') ? first.kids[0] : undefined;
-}
-
-function isResetByHook(mention: Tree): boolean {
-  return (
-    mention.role === 'left' &&
-    /Each$/.test(chainOf(closest(mention, isHookCall)?.kids[0] ?? mention).at(-1) ?? '')
-  );
-}
-
-function isSuiteLevel(maker: Tree): boolean {
-  return (
-    maker.role === 'arguments' && /^(describe|context|suite)$/.test(chainOf(maker.parent!.kids[0])[0] ?? '')
-  );
-}
-
-/** The property that a function fills in after looking whether it is there, as in `this.table ??= build()`. */
-function lazyKey(file: SourceFile, writer: Tree, action: Tree, target: Tree): string | undefined {
-  const [root, ...steps] = chainOf(target);
-  if (writer.parent!.raw.kind === 'constructor' || (steps.length === 0 && action.type !== 'CallExpression'))
-    return undefined;
-  if (writer.parent!.raw.kind === 'get') return steps[0] ?? stringIn(action.kids[2]) ?? keyOf(writer.parent);
-  if (CACHING.test(root ?? '')) return root;
-  const key = steps.findLast((step) => step !== undefined);
-  if (key === undefined) return undefined;
-  if (/^(\?\?|\|\|)=$/.test(String(action.raw.operator))) return key;
-  const isLook = (read: Tree): boolean =>
-    contains(writer, read) && read.start !== target.start && read.start < action.end && isTested(file, read);
-  return file.properties.get(key)?.some(isLook) ? key : undefined;
-}
-
-/** True if the value decides something, at once or through a variable. */
-function isTested(file: SourceFile, read: Tree): boolean {
-  const use = closest(
-    read,
-    ({ role, parent }) =>
-      role === 'test' ||
-      role === 'init' ||
-      isFunction(parent) ||
-      /^LogicalExpression$|Statement$|^Program$/.test(parent!.type),
-  )!;
-  if (use.role !== 'init') return use.role === 'test' || use.parent!.type === 'LogicalExpression';
-  const id = use.parent!.kids[0];
-  return (
-    read.type !== 'Identifier' &&
-    !!id.name &&
-    file.bindingAt(id.name, id).mentions.some((each) => isTested(file, each))
-  );
-}
-
-/** The constructor, or the factory, of the object whose method this is. */
-function makerOfThis(file: SourceFile, method: Tree): Tree | undefined {
-  const owner = closest(
-    method,
-    (tree) => isClass(tree) || tree.type === 'ObjectExpression' || tree.type === 'AssignmentExpression',
-  );
-  if (isClass(owner)) {
-    const isStatic = closest(method, ({ parent }) => parent?.type === 'ClassBody')?.raw.static;
-    return isStatic
-      ? undefined
-      : kid(
-          kid(owner, 'body')!.kids.find(({ raw }) => raw.kind === 'constructor'),
-          'value',
-        );
-  }
-  const [name, prototype] = owner?.type === 'AssignmentExpression' ? chainOf(owner.kids[0]) : [];
-  const maker =
-    name && prototype === 'prototype' ? file.bindingAt(name, method).id?.parent : closest(owner, isFunction);
-  return [maker, kid(maker, 'init')].find(isFunction);
 }

@@ -1,6 +1,6 @@
 /** One parsed file, with where each of its variables and property names is used. */
 import { parse } from '../../syntax/parse';
-import { buildTree, closest, isFunction, keyOf, stringIn, type Tree } from './tree';
+import { buildTree, closest, isClass, isFunction, keyOf, stringIn, type Tree } from './tree';
 
 export interface Binding {
   name: string;
@@ -30,6 +30,7 @@ export class SourceFile {
   /** Member expressions whose property is worked out. */
   readonly computed: Tree[] = [];
   readonly functions: Tree[] = [];
+  readonly classes: Tree[] = [];
   /** Calls, assignments, updates and deletions. */
   readonly actions: Tree[] = [];
   private readonly scopes = new Map<Tree, Map<string, Binding>>();
@@ -99,6 +100,7 @@ export class SourceFile {
         break;
       default:
         if (isFunction(tree)) this.functions.push(tree);
+        else if (isClass(tree)) this.classes.push(tree);
         else if (tree.raw.operator === 'delete') this.actions.push(tree);
     }
     for (const each of tree.kids) this.index(each);
@@ -124,7 +126,7 @@ export function addTo<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item):
   else lists.set(key, [item]);
 }
 
-function isMention({ role, parent, type, name }: Tree): boolean {
+export function isMention({ role, parent, type, name }: Tree): boolean {
   if (role === 'key' || role === 'property') return parent!.raw.computed === true;
   if (type === 'JSXIdentifier')
     return role === 'object' || (parent!.type !== 'JSXAttribute' && /^[A-Z]/.test(name!));

@@ -1,4 +1,5 @@
 /** How a profile's inputs hang together: by test file, by hook, and by the module state that they share. */
+import { remembered } from '../../common/remembered';
 import { testDetailsOf } from '../../hooks/runners/test-details';
 import type { Input, Profile } from '../../profile/profile';
 import type { Project } from './project';
@@ -22,6 +23,7 @@ export class Suite {
   private readonly byFile = new Map<string | undefined, number[]>();
   /** True if the tests of different files meet the same copies of the modules. */
   readonly sharesModules: boolean;
+  readonly isMocha: boolean;
   private readonly loaded = new Map<number, string[]>();
   private readonly heirs = new Map<number, number[]>();
 
@@ -36,8 +38,8 @@ export class Suite {
       if (testDetailsOf(this.inputs[index])) addTo(this.byFile, this.inputs[index].file, index);
     for (const { path } of profile.files)
       for (const input of runs.loadersOf(path)) addTo(this.loaded, input, path);
-    const isMocha = this.inputs.some((input) => testDetailsOf(input)?.runner === 'mocha');
-    this.sharesModules = isMocha || profile.details?.isolate === false || this.usesOthersModules();
+    this.isMocha = this.inputs.some((input) => testDetailsOf(input)?.runner === 'mocha');
+    this.sharesModules = this.isMocha || profile.details?.isolate === false || this.usesOthersModules();
   }
 
   /** A test file that runs a module without loading it has it from an earlier file. */
@@ -66,6 +68,17 @@ export class Suite {
   testsOf(path: string | undefined): number[] {
     return path === undefined ? this.all : (this.byFile.get(path) ?? []);
   }
+
+  /** The tests of a file that have this title, or lie in a suite or test that has. */
+  testsTitled(path: string, title: string | undefined): number[] {
+    return (title !== undefined && this.byTitle(path).get(title)) || [];
+  }
+
+  private readonly byTitle = remembered((path: string) => {
+    const tests = new Map<string, number[]>();
+    for (const test of this.testsOf(path)) for (const title of testDetailsOf(this.inputs[test])!.titles) addTo(tests, title, test);
+    return tests;
+  });
 
   /** A file's inputs and hooks, and its loading unless that is mixed with the loading of modules. */
   workOf(path: string): number[] {

@@ -7,6 +7,7 @@ import type { Profile } from '../../profile/profile';
 import { otherSide, type Side } from './align';
 import type { TracedChange } from './changes';
 import type { Difference } from './difference';
+import { WHOLE } from './effects';
 import { EditReach } from './edit-reach';
 import { type Program, Reach, REASONS } from './reach';
 import { Runs } from './runs';
@@ -104,9 +105,26 @@ export class Trace implements Program {
       )
         reach.module(file);
     }
-    for (const importer of importers) reach.module(importer);
+    if (this.isImportedData(file)) reach.exported(file, WHOLE);
+    else for (const importer of importers) reach.module(importer);
+    const { after } = this.difference.projects;
+    const isThere = after.version.textOf(file) !== undefined;
+    if (CODE_FILE.test(file) && !after.file(file)) for (const path of isThere ? [file] : after.stillImporting(file)) reach.broken(path);
+    const parsed = kind === 'DATA' ? undefined : project.file(file);
+    for (const each of parsed?.functions ?? []) reach.holders.set(each, parsed!);
     const snapshotOf = /^(.*)\.snap(shot)?$/.exec(file.replace('__snapshots__/', ''))?.[1];
     if (snapshotOf) reach.add(suite.testsOf(snapshotOf), 'its snapshots changed');
+  }
+
+  /** Imported JSON is a constant, as long as it parses. */
+  private isImportedData(path: string): boolean {
+    if (!path.endsWith('.json') || this.project.importersOf(path).length === 0) return false;
+    try {
+      JSON.parse(this.difference.projects.after.version.textOf(path)!);
+      return true;
+    } catch {
+      return false;
+    }
   }
 
   /** Those that read the file as data. Loading or compiling code reads it too, and does not count. */
@@ -116,7 +134,7 @@ export class Trace implements Program {
     const isCode = CODE_FILE.test(path);
     const isImported =
       !suite.hasProbes(path) && (suite.isTestFile(path) || this.project.importersOf(path).length > 0);
-    const isModule = isCode && (runs.isUsed(path) || isImported);
+    const isModule = isCode ? runs.isUsed(path) || isImported : this.isImportedData(path);
     const loaders = runs.loadersOf(path);
     const isCrawled =
       isCode && suite.inputs.some((input) => /jest|vitest/.test(testDetailsOf(input)?.runner ?? ''));

@@ -6,6 +6,7 @@ import { addCommand, type CommonOptions, print, tell } from '../shell';
 
 interface Options extends CommonOptions {
   run?: boolean;
+  sources?: boolean;
   subset?: Api.Criterion;
   order?: Api.Criterion;
 }
@@ -15,6 +16,7 @@ export function addImpact(program: Command): void {
     new Option(flags, description).choices(['statements', 'branches', 'paths']).conflicts('run');
   addCommand(program, 'impact', 'show the changes since the profile, and the inputs that they affect')
     .option('--run', 'run those inputs, update the profile, and name the changes that broke any')
+    .option('--sources', "with --json, add the changed files' earlier text")
     .addOption(
       byCoverage('--subset <coverage>', 'instead, list few inputs that keep this coverage').conflicts(
         'order',

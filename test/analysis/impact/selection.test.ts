@@ -250,10 +250,11 @@ const ROWS = [
     ['TEST'],
     ['a > b'],
   ],
-  ['a syntax error', { 'lib/animals.js': ['class Cat', 'class class'] }, ['FILE'], ANIMALS],
   ['the manifest', { 'package.json': '{ "type": "module" }' }, ['CONFIG'], ALL],
   ['a lock file', { 'package-lock.json': '{}' }, ['DEPENDENCY'], ALL],
 ];
+
+const SYNTAX_ERROR = { 'lib/animals.js': ['class Cat', 'class class'] };
 
 const describeChanges = ({ changes }) =>
   changes.map(({ kind, name }) => [kind, name].filter(Boolean).join(' ')).sort();
@@ -269,7 +270,7 @@ function check(dir, rows) {
 test('selects exactly the tests that each edit can affect, when files share their modules', () => {
   const dir = runnerProject(SHOP);
   expect(spectra(dir, 'run', '--', 'mocha', 'test/*.test.js').status).toBe(0);
-  check(dir, ROWS);
+  check(dir, [...ROWS, ['a syntax error', SYNTAX_ERROR, ['FILE'], ALL]]);
   expect(impactOf(dir, {}).total).toBe(ALL.length);
 });
 
@@ -282,7 +283,7 @@ test('selects the same tests when each file has a process', () => {
   );
   const files = Object.keys(SHOP).filter((file) => file.includes('.test.'));
   expect(spectra(dir, 'run', '--', 'node', '--test', ...files).status).toBe(0);
-  check(dir, ROWS);
+  check(dir, [...ROWS, ['a syntax error', SYNTAX_ERROR, ['FILE'], ANIMALS]]);
 });
 
 test('follows TypeScript through re-exports, and passes over its types', () => {

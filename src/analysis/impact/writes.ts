@@ -1,0 +1,95 @@
+/** The ways in which code leaves a value behind for later calls. */
+import type { SourceFile } from './source-file';
+import { isHookCall } from './test-calls';
+import { chainOf, closest, contains, isClass, isFunction, keyOf, kid, rootOf, stringIn, type Tree } from './tree';
+
+const MUTATING = /^(set|add|push|unshift|pop|shift|splice|delete|clear|sort|reverse|fill)$/;
+const DEFINING = /^(Object|Reflect)\.(assign|set|definePropert(y|ies))$/;
+export const CACHING = /memo|once|lazy|cache/i;
+
+/** What an action writes to. */
+export function targetOf(action: Tree): Tree | undefined {
+  if (action.type === 'ImportExpression') return undefined;
+  const [first, second] = action.kids;
+  if (action.type !== 'CallExpression') return keyOf(first) === 'lastIndex' ? undefined : first;
+  if (first.type !== 'MemberExpression') return undefined;
+  if (DEFINING.test(chainOf(first).join('.'))) return second;
+  return MUTATING.test(keyOf(first) ?? '') ? first.kids[0] : undefined;
+}
+
+export function isResetByHook(mention: Tree): boolean {
+  return (
+    mention.role === 'left' &&
+    /Each$/.test(chainOf(closest(mention, isHookCall)?.kids[0] ?? mention).at(-1) ?? '')
+  );
+}
+
+export function exportsContainer(text = ''): boolean {
+  return /(module\.exports\s*=|export default)\s*(new |\[)/.test(text);
+}
+
+export function isContainer(id: Tree): boolean {
+  return /^(Array|Object|New)Expression$/.test(kid(id.parent, 'init')?.type ?? '');
+}
+
+/** The property that a function fills in after looking whether it is there, as in `this.table ??= build()`. */
+export function lazyKey(file: SourceFile, writer: Tree, action: Tree, target: Tree): string | undefined {
+  const [root, ...steps] = chainOf(target);
+  if (writer.parent!.raw.kind === 'constructor' || (steps.length === 0 && action.type !== 'CallExpression')) return undefined;
+  if (writer.parent!.raw.kind === 'get') return steps[0] ?? stringIn(action.kids[2]) ?? keyOf(writer.parent);
+  if (CACHING.test(root ?? '')) return root;
+  const key = steps.findLast((step) => step !== undefined);
+  if (key === undefined || !mayOutliveCall(file, rootOf(target), action)) return undefined;
+  if (/^(\?\?|\|\|)=$/.test(String(action.raw.operator))) return key;
+  const isLook = (read: Tree): boolean =>
+    contains(writer, read) && read.start !== target.start && read.start < action.end && (read.type === 'Property' || chainOf(read)[0] === root) && isTested(file, read);
+  return file.properties.get(key)?.some(isLook) ? key : undefined;
+}
+
+/** `this` may, and so may what is taken from it; a parameter counts if it is given the result of a call. */
+function mayOutliveCall(file: SourceFile, root: Tree, action: Tree): boolean {
+  const id = root.name === undefined ? undefined : file.bindingAt(root.name, root).id;
+  const init = kid(id?.parent, 'init');
+  if (!id || init) return chainOf(init ?? root)[0] === 'this';
+  return action.kids.slice(1).some(({ type }) => type === 'CallExpression' || type === 'AwaitExpression');
+}
+
+/** True if the value decides something, at once or through a variable. */
+function isTested(file: SourceFile, read: Tree): boolean {
+  const use = closest(
+    read,
+    ({ role, parent }) =>
+      role === 'test' ||
+      role === 'init' ||
+      isFunction(parent) ||
+      /^LogicalExpression$|Statement$|^Program$/.test(parent!.type),
+  )!;
+  if (use.role !== 'init') return use.role === 'test' || use.parent!.type === 'LogicalExpression';
+  const id = use.parent!.kids[0];
+  return (
+    read.type !== 'Identifier' &&
+    !!id.name &&
+    file.bindingAt(id.name, id).mentions.some((each) => isTested(file, each))
+  );
+}
+
+/** The constructor, or the factory, of the object whose method this is. */
+export function makerOfThis(file: SourceFile, method: Tree): Tree | undefined {
+  const owner = closest(
+    method,
+    (tree) => isClass(tree) || tree.type === 'ObjectExpression' || tree.type === 'AssignmentExpression',
+  );
+  if (isClass(owner)) {
+    const isStatic = closest(method, ({ parent }) => parent?.type === 'ClassBody')?.raw.static;
+    return isStatic
+      ? undefined
+      : kid(
+          kid(owner, 'body')!.kids.find(({ raw }) => raw.kind === 'constructor'),
+          'value',
+        );
+  }
+  const [name, prototype] = owner?.type === 'AssignmentExpression' ? chainOf(owner.kids[0]) : [];
+  const maker =
+    name && prototype === 'prototype' ? file.bindingAt(name, method).id?.parent : closest(owner, isFunction);
+  return [maker, kid(maker, 'init')].find(isFunction);
+}
