@@ -1,5 +1,5 @@
 // Change impact on real suites: missed tests, the share selected, blame among ten edits, and the time to select.
-// The default is a quick sample. In full: node bench/impact.bench.mjs --edits 200 --trials 6 --releases 2 --suites all
+// The default is a quick sample. In full: node bench/impact.bench.mjs --edits 200 --trials 4 --releases 2 --suites all
 import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -145,6 +145,7 @@ async function measureBlame(subject, edits) {
         'blame',
         culprit.edit.kind,
         culprit.edit.file,
+        `${failures.length} failed, ${culprit.truth.failed.length} by it alone`,
         ranks.slice(0, 20).join(),
       );
     if (ranks.length > 0) trials.push(ranks);

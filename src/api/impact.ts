@@ -12,7 +12,7 @@ import { testDetailsOf } from '../hooks/runners/test-details';
 import { Session } from '../hooks/session';
 import { surroundingsOf } from '../hooks/surroundings';
 import { commitOf, withCheckout } from '../inputs/impact/checkout';
-import { EVERYTHING, joinSurroundings, rerun, type RerunOptions } from '../inputs/impact/rerun';
+import { EVERYTHING, joinSurroundings, rerun, type Rerun, type RerunOptions } from '../inputs/impact/rerun';
 import { workingTree } from '../inputs/impact/working-tree';
 import { ProfileBuilder } from '../profile/builder';
 import type { Profile } from '../profile/profile';
@@ -68,15 +68,21 @@ export async function runAffected(options: RunAffectedOptions = {}): Promise<Imp
     const fileOf = remembered((path: string) => session.profiledFile(resolve(realpathSync(store.cwd), path)));
     const update = new ProfileUpdate(difference, selection, fileOf);
     const first = [...new Set(selection.impact.affected.flatMap(({ file }) => file ?? []))];
-    const { profiles, status } =
+    const { profiles, status, wasKilled }: Rerun =
       update.mustRun || origin.kind !== 'command'
         ? await rerun(old, { kept: update.kept, idleFiles: update.idleFiles, first }, options)
-        : { profiles: [session.collect().builder.build({ name, origin, sets })], status: 0 };
+        : { profiles: [session.mapBack(session.collect().builder.build({ name, origin, sets }))], status: 0 };
     const ran = profiles
       .flatMap(({ inputs }) => inputs)
       .filter(({ kind, outcome }) => kind === 'input' && outcome !== 'skipped');
-    if (old.inputs.some(testDetailsOf) && (ran.length === 0 ? status !== 0 : !ran.some(testDetailsOf))) {
-      const notes = [...selection.impact.notes, 'The command ran no tests, so the profile is unchanged.'];
+    if (
+      old.inputs.some(testDetailsOf) &&
+      (wasKilled || (ran.length === 0 ? status !== 0 : !ran.some(testDetailsOf)))
+    ) {
+      const notes = [
+        ...selection.impact.notes,
+        `The command ${wasKilled ? 'was killed' : 'ran no tests'}, so the profile is unchanged.`,
+      ];
       return { ...selection.impact, notes, status, ran: 0, failures: [] };
     }
 

@@ -1,5 +1,6 @@
 /** Runs in the user's process: tells which files it looks at, so that a changed data file finds its tests. */
-import fs from 'node:fs';
+// A default import would make every process copy the module.
+import fs = require('node:fs');
 import { resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 

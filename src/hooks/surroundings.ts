@@ -171,6 +171,7 @@ function projectPath({ cwd, dir }: Store, file: string): string | undefined {
     const isScratch = isIn(tmpdir()) && (scratch === '..' || !isIn(join(tmpdir(), scratch)));
     if (isScratch || /^\/(proc|sys|dev)\//.test(file)) return undefined;
   }
+  if (isIn(cwd)) return file.slice(join(cwd, sep).length).replaceAll(sep, '/') || './';
   return (displayPath(cwd, file) || '.') + (file.endsWith(sep) ? '/' : '');
 }
 

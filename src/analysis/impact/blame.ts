@@ -44,7 +44,7 @@ export function explainFailures(difference: Difference, earlier: Trace, profile:
     const input = inputs[index];
     const old = oldOf(index);
     const all = old ? partings.of({ before: old, after: input }) : [];
-    let ran = reasonsFor(trace, index);
+    let ran = reasonsFor(trace, index).filter(([traced]) => earlier.reached.has(traced));
     // A crash or a time-out may have cut the record short.
     if (ran.length === 0) ran = reasonsFor(earlier, oldIndexes.get(inputKey(input)) ?? -1);
     // A file that no longer loads has no earlier self, and may have run nothing.

@@ -17,7 +17,7 @@ export class Callers {
   /** Only functions that one of `inputs` ran can be among them. */
   constructor(
     private readonly program: Program,
-    private readonly inputs: Map<number, unknown>,
+    private readonly inputs: Set<number>,
   ) {}
 
   add(file: SourceFile, tree: Tree): void {
@@ -34,7 +34,11 @@ export class Callers {
     const { runs } = this.program;
     if (runs.unitOf(file.path, tree) < 0) return true;
     let answer = this.ran.get(tree);
-    if (answer === undefined) this.ran.set(tree, (answer = [...runs.callersOf(file.path, tree)].some((each) => this.inputs.has(each))));
+    if (answer === undefined)
+      this.ran.set(
+        tree,
+        (answer = [...runs.callersOf(file.path, tree)].some((each) => this.inputs.has(each))),
+      );
     return answer;
   }
 
@@ -42,12 +46,10 @@ export class Callers {
     if (name === undefined || this.names.has(name)) return;
     this.names.add(name);
     for (const file of this.program.project.filesWith(name)) {
-      for (const use of [...(file.mentions.get(name) ?? []), ...(file.properties.get(name) ?? [])]) {
-        if (use.role !== 'left') this.follow(file, use, true);
+      for (const uses of [file.mentions.get(name), file.properties.get(name)]) {
+        for (const use of uses ?? []) if (use.role !== 'left') this.follow(file, use, true);
       }
-      for (const { kids } of file.root.kids.flatMap((statement) => statement.kids)) {
-        if (kids[0]?.role === 'imported' && kids[0].name === name) this.addName(kids[1].name);
-      }
+      for (const local of file.renames.get(name) ?? []) this.addName(local);
     }
   }
 
@@ -56,13 +58,18 @@ export class Callers {
     const around = closest(tree.parent, isFunction);
     if (around && mayBeCalledHere) this.add(file, around);
     if (tree.role === 'callee' || tree.role === 'object') return;
-    for (let at = tree; at.parent && !/Statement$|Function/.test(at.parent.type); at = at.parent) {
+    for (
+      let at = tree;
+      at.parent && !at.parent.type.endsWith('Statement') && !isFunction(at.parent);
+      at = at.parent
+    ) {
       const { parent, role } = at;
       if (role === 'arguments') this.addReceivers(file, parent);
       else if (role === 'superClass') this.addName(ownName(parent));
       else if (role === 'value') this.addName(keyOf(parent) ?? kid(parent, 'value')?.name);
       else if (role === 'init') this.addName(parent.kids[0].name);
-      else if (role === 'right' && parent.type === 'AssignmentExpression') this.addExport(file, chainOf(parent.kids[0]).at(-1));
+      else if (role === 'right' && parent.type === 'AssignmentExpression')
+        this.addExport(file, chainOf(parent.kids[0]).at(-1));
       else if (parent.type === 'ExportDefaultDeclaration') this.addExport(file, 'exports');
       else if (parent.type === 'ExportSpecifier') this.addName(kid(parent, 'exported')!.name);
       if (role === 'value' || role === 'init' || role === 'callee') return;
@@ -89,7 +96,11 @@ export class Callers {
     if (name === undefined || this.names.has(`(${name}`)) return;
     this.names.add(`(${name}`);
     for (const [home, definition] of definitionsOf(this.program, name)) {
-      walk(definition, (inner) => void (isFunction(inner) && this.mayHaveRun(home, inner) && this.functions.set(inner, home)));
+      walk(
+        definition,
+        (inner) =>
+          void (isFunction(inner) && this.mayHaveRun(home, inner) && this.functions.set(inner, home)),
+      );
     }
   }
 }

@@ -63,6 +63,8 @@ export class Difference {
     if (this.surroundings.isWhole) for (const path of added) this.addFile(path);
     if (added.length > 0) this.findRedirections();
     linkPrerequisites(this.traced);
+    // Last, as they are left out where nobody read the text, and ids should have no gaps.
+    this.traced.sort((a, b) => Number(a.isTextOnly ?? false) - Number(b.isTextOnly ?? false));
   }
 
   idOf(traced: TracedChange): string {
@@ -79,9 +81,14 @@ export class Difference {
 
   earlierSources(): Record<string, string> {
     const { paths, textOf } = this.projects.before.version;
-    const isKept = (path: string): boolean => path in this.surroundings.sources || this.profile.files.some((file) => file.path === path);
-    const files = [...new Set(this.traced.map(({ change }) => change.file))].filter((path) => CODE_FILE.test(path));
-    return Object.fromEntries(files.flatMap((path) => (isKept(path) ? [[path, textOf(path)]] : paths.has(path) ? [] : [[path, '']])));
+    const isKept = (path: string): boolean =>
+      path in this.surroundings.sources || this.profile.files.some((file) => file.path === path);
+    const files = [...new Set(this.traced.map(({ change }) => change.file))].filter((path) =>
+      CODE_FILE.test(path),
+    );
+    return Object.fromEntries(
+      files.flatMap((path) => (isKept(path) ? [[path, textOf(path)!]] : paths.has(path) ? [] : [[path, '']])),
+    );
   }
 
   private add(kind: ChangeKind, file: string, name?: string): TracedChange {

@@ -122,7 +122,8 @@ export class EditReach {
 
   private apply(effect: Effect, from: SourceFile, counterpart: SourceFile): void {
     if (effect.kind === 'load' && this.isMissing(effect.specifier, from)) this.reach.broken(from.path);
-    else if (effect.kind !== 'load' || !this.isHarmless(effect.specifier, from, counterpart)) this.reach.effect(this.file, effect);
+    else if (effect.kind !== 'load' || !this.isHarmless(effect.specifier, from, counterpart))
+      this.reach.effect(this.file, effect);
   }
 
   private projectOf(file: SourceFile): Project {
@@ -132,7 +133,11 @@ export class EditReach {
   private isMissing(specifier: string, from: SourceFile): boolean {
     const project = this.projectOf(from);
     const target = project.resolve(from.path, specifier);
-    if (!target) return specifier.startsWith('.') && project.version.textOf(posix.join(from.path, '..', specifier)) === undefined;
+    if (!target)
+      return (
+        specifier.startsWith('.') &&
+        project.version.textOf(posix.join(from.path, '..', specifier)) === undefined
+      );
     return target !== ANY_FILE && !hasImportedNames(project, from, specifier, target);
   }
 
@@ -143,14 +148,19 @@ export class EditReach {
     if (counterpart.text.includes(specifier) && loadsOf(counterpart).includes(specifier)) return true;
     if (!target || target === ANY_FILE) return isBuiltin(specifier);
     const modules = [...project.dependenciesOf([target])];
-    return !modules.includes(from.path) && modules.every((path) => isInertModule(project, path) || this.isLoadedFirst(path));
+    return (
+      !modules.includes(from.path) &&
+      modules.every((path) => isInertModule(project, path) || this.isLoadedFirst(path))
+    );
   }
 
   /** True if, in both versions, the file's other imports load the module anyway. */
   private isLoadedFirst(path: string): boolean {
     return [this.file, this.otherFile].every((file) => {
       const project = this.projectOf(file);
-      return project.dependenciesOf(loadsOf(file).flatMap((each) => project.resolve(file.path, each) ?? [])).has(path);
+      return project
+        .dependenciesOf(loadsOf(file).flatMap((each) => project.resolve(file.path, each) ?? []))
+        .has(path);
     });
   }
 }

@@ -23,7 +23,11 @@ export function ancestorsOf(project: Project, heir: Tree, found: Tree[] = []): T
   const parent = kid(heir, 'superClass');
   if (!parent) return found;
   const name = chainOf(parent).at(-1);
-  const namesakes = name ? project.filesWith(`class ${name}`).flatMap(({ classes }) => classes.filter((each) => ownName(each) === name)) : [];
+  const namesakes = name
+    ? project
+        .filesWith(`class ${name}`)
+        .flatMap(({ classes }) => classes.filter((each) => ownName(each) === name))
+    : [];
   const fresh = namesakes.filter((each) => !found.includes(each));
   found.push(...fresh);
   return namesakes.length > 0 && fresh.every((each) => ancestorsOf(project, each, found)) ? found : undefined;
@@ -49,7 +53,8 @@ export function lookupsOf(
     const lookups = [
       ...(file.properties.get(key) ?? []),
       ...file.computed.filter(
-        (tree) => tree.type !== 'MemberExpression' || isOwner(tree.kids[0]) || calledIn(file).has(tree)),
+        (tree) => tree.type !== 'MemberExpression' || isOwner(tree.kids[0]) || calledIn(file).has(tree),
+      ),
       ...(file.mentions.get(owner) ?? []).filter(isEnumerated),
       ...file.functions.filter((tree) => ownName(tree) === key),
     ];

@@ -44,13 +44,16 @@ export class Project {
     }
   }
 
-  /** The loaded files that hold a word; without one, all of them. */
+  /** The loaded files that may hold a word. Only those that do are parsed for it. */
   filesWith(word = ''): SourceFile[] {
     return this.holding(word);
   }
 
   private readonly holding = remembered((word: string) =>
-    this.loaded().flatMap((path) => (this.version.textOf(path)?.includes(word) && this.file(path)) || []),
+    this.loaded().flatMap(
+      (path) =>
+        ((this.parsed.has(path) || this.version.textOf(path)?.includes(word)) && this.file(path)) || [],
+    ),
   );
 
   /** The roots and all that they import. */
@@ -63,7 +66,9 @@ export class Project {
     return this.resolverIn(posix.dirname(from))(specifier);
   }
 
-  private readonly resolverIn = remembered((folder: string) => remembered((specifier: string) => this.find(folder, specifier)));
+  private readonly resolverIn = remembered((folder: string) =>
+    remembered((specifier: string) => this.find(folder, specifier)),
+  );
 
   private find(folder: string, specifier: string): string | undefined {
     if (!specifier.startsWith('.')) {
@@ -75,8 +80,11 @@ export class Project {
     const asTypeScript = base.replace(/\.([cm]?)js(x?)$/, '.$1ts$2');
     const candidates = [...ENDINGS.map((ending) => base + ending), asTypeScript, `${asTypeScript}x`];
     const found = candidates.find((path) => this.version.paths.has(path));
-        const manifest = found ? undefined : posix.join(base, 'package.json');
-    const main = manifest && this.version.paths.has(manifest) && /"main"\s*:\s*"([^"]*\w)"/.exec(this.version.textOf(manifest) ?? '')?.[1];
+    const manifest = found ? undefined : posix.join(base, 'package.json');
+    const main =
+      manifest &&
+      this.version.paths.has(manifest) &&
+      /"main"\s*:\s*"([^"]*\w)"/.exec(this.version.textOf(manifest) ?? '')?.[1];
     if (main) return this.resolve(manifest, `./${main}`) ?? ANY_FILE;
     return found ?? ENDINGS.map((ending) => index + ending).find((path) => this.version.paths.has(path));
   }
@@ -112,7 +120,9 @@ export class Project {
   stillImporting(path: string): string[] {
     const { sibling } = this;
     const namesIt = (importer: string): boolean =>
-      this.specifiersOf(importer).some((each) => sibling!.resolve(importer, each) === path && !this.resolve(importer, each));
+      this.specifiersOf(importer).some(
+        (each) => sibling!.resolve(importer, each) === path && !this.resolve(importer, each),
+      );
     return sibling?.importersOf(path).filter(namesIt) ?? [];
   }
 

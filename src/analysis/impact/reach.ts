@@ -96,7 +96,8 @@ export class Reach {
   broken(path: string): void {
     const { suite } = this.program;
     this.module(path);
-    if (suite.isMocha && suite.usersOfModule(path).length > 0) this.add(suite.all, 'Mocha stops at a file that does not load');
+    if (suite.runners.has('mocha') && suite.usersOfModule(path).length > 0)
+      this.add(suite.all, 'Mocha stops at a file that does not load');
   }
 
   variable(file: SourceFile, name: string, place: Tree): void {
@@ -148,7 +149,8 @@ export class Reach {
   member(file: SourceFile, owner: string, key: string): void {
     const { program, readsOnly, half } = this;
     if (!this.isNew(`member ${file.path} ${owner}.${key}`)) return;
-    if (half === 'class' || isImplicit(program.project, file, owner, key)) return this.variable(file, owner, file.root);
+    if (half === 'class' || isImplicit(program.project, file, owner, key))
+      return this.variable(file, owner, file.root);
     const lookers = half ? this : new Reach(program, readsOnly, 'property');
     for (const [where, tree] of lookupsOf(program.project, file, owner, key)) {
       // Code that is not ours may call the method that this one hides.
@@ -176,8 +178,15 @@ export class Reach {
     const isRootHook = suite.sharesModules && !isTestCall(call) && call.parent!.parent === file.root;
     const tests = suite.testsOf(isRootHook ? undefined : file.path);
     // A hook, or a test whose title is worked out, stands for the nearest suite that is named.
-    for (let at = isRootHook ? undefined : call; at; at = closest(at.parent, (each) => isTestCall(each) || isSuiteCall(each))) {
-      const titled = suite.testsTitled(file.path, isHookCall(at) && !isSuiteCall(at) ? undefined : titleOf(at));
+    for (
+      let at = isRootHook ? undefined : call;
+      at;
+      at = closest(at.parent, (each) => isTestCall(each) || isSuiteCall(each))
+    ) {
+      const titled = suite.testsTitled(
+        file.path,
+        isHookCall(at) && !isSuiteCall(at) ? undefined : titleOf(at),
+      );
       if (titled.length > 0) return titled;
     }
     return tests;

@@ -10,7 +10,16 @@ import { type Program, Reach, REASONS } from './reach';
 import { addTo, type SourceFile } from './source-file';
 import { isHookCall } from './test-calls';
 import { chainOf, closest, isFunction, kid, rootOf, type Tree } from './tree';
-import { CACHING, exportsContainer, isContainer, isResetByHook, lazyKey, makerOfThis, targetOf } from './writes';
+import {
+  CACHING,
+  exportsContainer,
+  hostOf,
+  isContainer,
+  isResetByHook,
+  lazyKey,
+  makerOfThis,
+  targetOf,
+} from './writes';
 
 interface State {
   writers: Set<number>;
@@ -18,6 +27,7 @@ interface State {
   readers: () => Iterable<number>;
   known?: number[];
   isVariable?: boolean;
+  writer?: [Tree, SourceFile];
 }
 
 export class SharedState {
@@ -33,16 +43,26 @@ export class SharedState {
   spread(reach: Reach): void {
     const { suite } = this.program;
     if (![...reach.inputs.keys()].some((input) => suite.realmOf(input) !== input)) return;
-    for (let size = 0; size < reach.inputs.size && !suite.all.every((input) => reach.inputs.has(input)); ) {
-      size = reach.inputs.size;
-      const callers = new Callers(this.program, reach.inputs);
-      for (const [tree, file] of reach.holders) callers.add(file, tree);
+    // What is read from one cache may go into another.
+    let wave = { inputs: new Set(reach.inputs.keys()), holders: reach.holders };
+    while (wave.inputs.size > 0 && !suite.all.every((input) => reach.inputs.has(input))) {
+      const callers = new Callers(this.program, wave.inputs);
+      for (const [tree, file] of wave.holders) callers.add(file, tree);
+      const next: typeof wave = { inputs: new Set(), holders: new Map() };
       for (const state of this.statesFedBy(callers)) {
-        const realms = new Set([...state.writers].filter((each) => reach.inputs.has(each)).map((each) => suite.realmOf(each)));
+        const realms = new Set(
+          [...state.writers].filter((each) => wave.inputs.has(each)).map((each) => suite.realmOf(each)),
+        );
         if (realms.size === 0) continue;
         state.known ??= [...state.readers()];
-        reach.add(state.known.filter((each) => realms.has(suite.realmOf(each)) && !suite.isSetUp(each)), REASONS.state);
+        const fresh = state.known.filter(
+          (each) => realms.has(suite.realmOf(each)) && !suite.isSetUp(each) && !reach.inputs.has(each),
+        );
+        for (const each of fresh) next.inputs.add(each);
+        if (fresh.length > 0 && state.writer) next.holders.set(...state.writer);
       }
+      reach.add(next.inputs, REASONS.state);
+      wave = next;
     }
   }
 
@@ -76,26 +96,41 @@ export class SharedState {
     this.states.set(writer, (states = []));
     for (const action of this.actions(file).get(writer) ?? []) {
       const target = targetOf(action);
-      const state = target && (this.variableState(file, writer, action, target) ?? this.propertyState(file, writer, action, target));
-      if (state) states.push({ ...state, writers: this.follow((reach) => reach.site(file, action)) });
+      const state =
+        target &&
+        (this.variableState(file, writer, action, target) ??
+          this.propertyState(file, writer, action, target));
+      if (state)
+        states.push({
+          ...state,
+          writer: [writer, file],
+          writers: this.follow((reach) => reach.site(file, action)),
+        });
     }
     return states;
   }
 
   /** A variable that outlives the call. */
-  private variableState(file: SourceFile, writer: Tree, action: Tree, target: Tree): Omit<State, 'writers'> | undefined {
+  private variableState(
+    file: SourceFile,
+    writer: Tree,
+    action: Tree,
+    target: Tree,
+  ): Omit<State, 'writers'> | undefined {
     const { project, runs, suite } = this.program;
     const root = rootOf(target);
     const binding = root.name === undefined ? undefined : file.bindingAt(root.name, root);
     const maker = binding && closest(binding.scope, isFunction);
-    if (!binding || maker === writer) return undefined;
+    if (!binding || maker === hostOf(writer) || maker === writer) return undefined;
     const origin = binding.id && originOf(project, file, binding.id);
     // In `util.reverse(list)`, the module is not what changes.
-    if (origin?.name === WHOLE && target === root && !exportsContainer(project.version.textOf(origin.path))) return undefined;
+    if (origin?.name === WHOLE && target === root && !exportsContainer(project.version.textOf(origin.path)))
+      return undefined;
     if (suite.isTestFile(file.path)) {
       // Hooks set up afresh what they write, and a module's functions are looked at on their own.
       const isCallToModule = action.type === 'CallExpression' && binding.id && !isContainer(binding.id);
-      if (closest(action, isHookCall) || binding.mentions.some(isResetByHook) || isCallToModule) return undefined;
+      if (closest(action, isHookCall) || binding.mentions.some(isResetByHook) || isCallToModule)
+        return undefined;
     }
     const readers = (): Set<number> =>
       this.follow((reach) => {
@@ -111,7 +146,12 @@ export class SharedState {
   }
 
   /** A property that is filled in once, on an object that may outlive the test. */
-  private propertyState(file: SourceFile, writer: Tree, action: Tree, target: Tree): Omit<State, 'writers'> | undefined {
+  private propertyState(
+    file: SourceFile,
+    writer: Tree,
+    action: Tree,
+    target: Tree,
+  ): Omit<State, 'writers'> | undefined {
     const { project, runs } = this.program;
     const key = runs.unitOf(file.path, writer) < 0 ? undefined : lazyKey(file, writer, action, target);
     if (key === undefined) return undefined;
@@ -122,11 +162,14 @@ export class SharedState {
         reach.add(runs.bypassers(file.path, writer, isEitherOr ? written.kids[1] : written), REASONS.state);
         // A getter that replaces itself is not called again.
         if (writer.parent!.raw.kind !== 'get' || action.type !== 'CallExpression') return;
-        for (const where of project.filesWith(key)) for (const read of where.properties.get(key) ?? []) reach.site(where, read);
+        for (const where of project.filesWith(key))
+          for (const read of where.properties.get(key) ?? []) reach.site(where, read);
       });
       const maker = makerOfThis(file, writer);
       const isOwn = rootOf(target).type === 'ThisExpression' || chainOf(target).length === 1;
-      return maker && isOwn && runs.unitOf(file.path, maker) > 0 ? this.borrowers(found, runs.callersOf(file.path, maker)) : found;
+      return maker && isOwn && runs.unitOf(file.path, maker) > 0
+        ? this.borrowers(found, runs.callersOf(file.path, maker))
+        : found;
     };
     return { readers };
   }

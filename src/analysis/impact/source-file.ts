@@ -29,6 +29,8 @@ export class SourceFile {
   readonly properties = new Map<string, Tree[]>();
   /** Member expressions whose property is worked out. */
   readonly computed: Tree[] = [];
+  /** By imported name, the local ones. */
+  readonly renames = new Map<string | undefined, string[]>();
   readonly functions: Tree[] = [];
   readonly classes: Tree[] = [];
   /** Calls, assignments, updates and deletions. */
@@ -87,6 +89,9 @@ export class SourceFile {
         else addTo(this.properties, key, tree);
         break;
       }
+      case 'ImportSpecifier':
+        addTo(this.renames, tree.kids[0].name, tree.kids[1].name!);
+        break;
       case 'Literal': {
         const text = stringIn(tree);
         if (text && /^[\w$]+$/.test(text)) addTo(this.properties, text, tree);

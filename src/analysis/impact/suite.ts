@@ -1,6 +1,6 @@
 /** How a profile's inputs hang together: by test file, by hook, and by the module state that they share. */
 import { remembered } from '../../common/remembered';
-import { testDetailsOf } from '../../hooks/runners/test-details';
+import { type RunnerName, testDetailsOf } from '../../hooks/runners/test-details';
 import type { Input, Profile } from '../../profile/profile';
 import type { Project } from './project';
 import type { Runs } from './runs';
@@ -23,7 +23,7 @@ export class Suite {
   private readonly byFile = new Map<string | undefined, number[]>();
   /** True if the tests of different files meet the same copies of the modules. */
   readonly sharesModules: boolean;
-  readonly isMocha: boolean;
+  readonly runners: Set<RunnerName | undefined>;
   private readonly loaded = new Map<number, string[]>();
   private readonly heirs = new Map<number, number[]>();
 
@@ -38,13 +38,14 @@ export class Suite {
       if (testDetailsOf(this.inputs[index])) addTo(this.byFile, this.inputs[index].file, index);
     for (const { path } of profile.files)
       for (const input of runs.loadersOf(path)) addTo(this.loaded, input, path);
-    this.isMocha = this.inputs.some((input) => testDetailsOf(input)?.runner === 'mocha');
-    this.sharesModules = this.isMocha || profile.details?.isolate === false || this.usesOthersModules();
+    this.runners = new Set(this.inputs.map((input) => testDetailsOf(input)?.runner));
+    this.sharesModules =
+      this.runners.has('mocha') || profile.details?.isolate === false || this.usesOthersModules();
   }
 
   /** A test file that runs a module without loading it has it from an earlier file. */
   private usesOthersModules(): boolean {
-    if (!this.inputs.some((input) => testDetailsOf(input)?.runner === 'vitest')) return false;
+    if (!this.runners.has('vitest')) return false;
     return this.profile.files.some(({ path }) => {
       const loaders = new Set([...this.runs.loadersOf(path)].map((input) => this.inputs[input].file));
       return (
@@ -76,7 +77,8 @@ export class Suite {
 
   private readonly byTitle = remembered((path: string) => {
     const tests = new Map<string, number[]>();
-    for (const test of this.testsOf(path)) for (const title of testDetailsOf(this.inputs[test])!.titles) addTo(tests, title, test);
+    for (const test of this.testsOf(path))
+      for (const title of testDetailsOf(this.inputs[test])!.titles) addTo(tests, title, test);
     return tests;
   });
 

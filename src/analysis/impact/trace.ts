@@ -1,7 +1,6 @@
 /** For each change, the inputs of a profile that can feel it. The profile may be of either version. */
 import { messageOf } from '../../common/usage-error';
 import { CODE_FILE } from '../../hooks/project-files';
-import { testDetailsOf } from '../../hooks/runners/test-details';
 import { inputKey, isUnwatched, surroundingsOf } from '../../hooks/surroundings';
 import type { Profile } from '../../profile/profile';
 import { otherSide, type Side } from './align';
@@ -56,25 +55,35 @@ export class Trace implements Program {
     const { difference, side } = this;
     if (!this.project.version.paths.has(file)) return;
     const { files } = difference.files.get(file)!;
+    this.followBuild(file, reach);
     // Code that has probes and never loaded can't matter until an import of it changes.
-    if (!this.runs.isUsed(file) && this.suite.hasProbes(file)) return this.followBuild(file, reach);
+    if (!this.runs.isUsed(file) && this.suite.hasProbes(file)) return;
     const follower = new EditReach(this, difference.projects[otherSide(side)], side, files, reach);
     for (const edit of edits) follower.follow(edit);
   }
 
-  /** A file that never loads may still be compiled into one that does, and the command may be what compiles it. */
+  /** The tests may run a build of the file, and the command may be what builds it. */
   private followBuild(source: string, reach: Reach): void {
+    const { runs, suite, project } = this;
     const stemOf = (path: string): string => path.replace(/^.*\/|\.\w+$/g, '');
-    const used = this.profile.files.filter(({ path }) => this.runs.isUsed(path));
-    const namesakes = used.filter(
-      ({ path }) => stemOf(path) === stemOf(source) && /\.[cm]?js$/.test(path) && !/\.[cm]?js$/.test(source),
-    );
-    const built =
-      namesakes.length > 0
-        ? namesakes
-        : used.filter((file) => BUILT.test(file.path) || file.source.includes('# sourceMappingURL='));
-    for (const { path } of built)
-      reach.add(this.suite.usersOfModule(path), `it runs ${path}, which may be built from the changed file`);
+    const isMapped = (path: string): boolean =>
+      /^\/\/# sourceMappingURL=/m.test(project.version.textOf(path) ?? '');
+    // A build with a source map is profiled as its sources, which then count as used.
+    const isBuild = runs.isUsed(source)
+      ? (path: string) => !runs.isUsed(path) && isMapped(path)
+      : (path: string) =>
+          BUILT.test(path) ||
+          isMapped(path) ||
+          (/\.[cm]?js$/.test(path) && /\.[cm]?tsx?$/.test(source) && stemOf(path) === stemOf(source));
+    // Jest reads every file that it finds.
+    const loaded = suite.runners.has('jest')
+      ? [...project.dependenciesOf(suite.inputs.flatMap(({ file }) => file ?? []))]
+      : project.loaded();
+    const builds = loaded.filter((path) => path !== source && isBuild(path));
+    const namesakes = builds.filter((path) => stemOf(path) === stemOf(source));
+    for (const path of namesakes.length > 0 ? namesakes : builds) {
+      reach.add(suite.usersOfModule(path), `it runs ${path}, which may be built from the changed file`);
+    }
   }
 
   private followFile({ change: { kind, file }, isTextOnly }: TracedChange, reach: Reach): void {
@@ -109,7 +118,8 @@ export class Trace implements Program {
     else for (const importer of importers) reach.module(importer);
     const { after } = this.difference.projects;
     const isThere = after.version.textOf(file) !== undefined;
-    if (CODE_FILE.test(file) && !after.file(file)) for (const path of isThere ? [file] : after.stillImporting(file)) reach.broken(path);
+    if (CODE_FILE.test(file) && !after.file(file))
+      for (const path of isThere ? [file] : after.stillImporting(file)) reach.broken(path);
     const parsed = kind === 'DATA' ? undefined : project.file(file);
     for (const each of parsed?.functions ?? []) reach.holders.set(each, parsed!);
     const snapshotOf = /^(.*)\.snap(shot)?$/.exec(file.replace('__snapshots__/', ''))?.[1];
@@ -136,8 +146,7 @@ export class Trace implements Program {
       !suite.hasProbes(path) && (suite.isTestFile(path) || this.project.importersOf(path).length > 0);
     const isModule = isCode ? runs.isUsed(path) || isImported : this.isImportedData(path);
     const loaders = runs.loadersOf(path);
-    const isCrawled =
-      isCode && suite.inputs.some((input) => /jest|vitest/.test(testDetailsOf(input)?.runner ?? ''));
+    const isCrawled = isCode && (suite.runners.has('jest') || suite.runners.has('vitest'));
     for (const [key, paths] of Object.entries(surroundingsOf(this.profile)?.reads ?? {})) {
       if (!paths.includes(path)) continue;
       const owners = key === '' ? [] : (this.byKey.get(key) ?? []);

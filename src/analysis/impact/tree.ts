@@ -23,7 +23,7 @@ const TYPE_NODE =
 const WRAPPER =
   /^(ParenthesizedExpression|TS(As|Satisfies|NonNull|Instantiation)Expression|TSTypeAssertion)$/;
 const HAS_BARE_BODY = /^(If|For|ForIn|ForOf|While|DoWhile)Statement$/;
-const IS_BODY = /^(consequent|alternate|body)$/;
+const BODY_ROLES = new Set(['consequent', 'alternate', 'body']);
 
 interface Grammar {
   roles: string[];
@@ -58,8 +58,10 @@ export function buildTree(program: unknown): Tree {
 
 function convert(outer: Raw, role: string, parent: Tree | undefined): Tree {
   let raw = outer;
-  while (grammarOf(raw.type).isWrapper) raw = raw.expression as Raw;
-  if (parent && grammarOf(parent.type).hasBareBody && IS_BODY.test(role) && raw.type !== 'BlockStatement') {
+  let grammar;
+  while ((grammar = grammarOf(raw.type)).isWrapper) raw = raw.expression as Raw;
+  if (BODY_ROLES.has(role) && grammarOf(parent!.type).hasBareBody && raw.type !== 'BlockStatement') {
+    grammar = grammarOf('BlockStatement');
     raw = { type: 'BlockStatement', start: raw.start, end: raw.end, body: [raw] };
   }
   const { type, start, end } = raw;
@@ -75,7 +77,7 @@ function convert(outer: Raw, role: string, parent: Tree | undefined): Tree {
     start,
     end,
   };
-  for (const field of grammarOf(type).roles) {
+  for (const field of grammar.roles) {
     const value = raw[field] as Raw | (Raw | null)[] | null | undefined;
     if (!Array.isArray(value)) {
       if (value) tree.kids.push(convert(value, field, tree));

@@ -1,9 +1,21 @@
 /** The ways in which code leaves a value behind for later calls. */
 import type { SourceFile } from './source-file';
 import { isHookCall } from './test-calls';
-import { chainOf, closest, contains, isClass, isFunction, keyOf, kid, rootOf, stringIn, type Tree } from './tree';
+import {
+  chainOf,
+  closest,
+  contains,
+  isClass,
+  isFunction,
+  keyOf,
+  kid,
+  rootOf,
+  stringIn,
+  type Tree,
+} from './tree';
 
 const MUTATING = /^(set|add|push|unshift|pop|shift|splice|delete|clear|sort|reverse|fill)$/;
+const AT_ONCE = /^(forEach|each|map|flatMap|filter|reduce|some|every|find|replace)$/;
 const DEFINING = /^(Object|Reflect)\.(assign|set|definePropert(y|ies))$/;
 export const CACHING = /memo|once|lazy|cache/i;
 
@@ -24,6 +36,13 @@ export function isResetByHook(mention: Tree): boolean {
   );
 }
 
+/** The callback of a `forEach`, say, is part of the call that it stands in. */
+export function hostOf(writer: Tree): Tree {
+  const isAtOnce = writer.role === 'arguments' && AT_ONCE.test(chainOf(writer.parent!.kids[0]).at(-1) ?? '');
+  const around = isAtOnce && closest(writer.parent, isFunction);
+  return around ? hostOf(around) : writer;
+}
+
 export function exportsContainer(text = ''): boolean {
   return /(module\.exports\s*=|export default)\s*(new |\[)/.test(text);
 }
@@ -35,14 +54,19 @@ export function isContainer(id: Tree): boolean {
 /** The property that a function fills in after looking whether it is there, as in `this.table ??= build()`. */
 export function lazyKey(file: SourceFile, writer: Tree, action: Tree, target: Tree): string | undefined {
   const [root, ...steps] = chainOf(target);
-  if (writer.parent!.raw.kind === 'constructor' || (steps.length === 0 && action.type !== 'CallExpression')) return undefined;
+  if (writer.parent!.raw.kind === 'constructor' || (steps.length === 0 && action.type !== 'CallExpression'))
+    return undefined;
   if (writer.parent!.raw.kind === 'get') return steps[0] ?? stringIn(action.kids[2]) ?? keyOf(writer.parent);
   if (CACHING.test(root ?? '')) return root;
   const key = steps.findLast((step) => step !== undefined);
   if (key === undefined || !mayOutliveCall(file, rootOf(target), action)) return undefined;
   if (/^(\?\?|\|\|)=$/.test(String(action.raw.operator))) return key;
   const isLook = (read: Tree): boolean =>
-    contains(writer, read) && read.start !== target.start && read.start < action.end && (read.type === 'Property' || chainOf(read)[0] === root) && isTested(file, read);
+    contains(writer, read) &&
+    read.start !== target.start &&
+    read.start < action.end &&
+    (read.type === 'Property' || chainOf(read)[0] === root) &&
+    isTested(file, read);
   return file.properties.get(key)?.some(isLook) ? key : undefined;
 }
 

@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import colors from 'picocolors';
 import type * as Api from '../../api/impact.entry';
 import { loadBundle } from '../../common/load-bundle';
+import { cancellable } from '../cancellation';
 import { addCommand, type CommonOptions, print, tell } from '../shell';
 
 interface Options extends CommonOptions {
@@ -36,13 +37,13 @@ export function addImpact(program: Command): void {
         );
         print(options, list, () => api.coverageOrderText(list));
       } else if (options.run) {
-        const result = await api.runAffected({
-          ...options,
-          stdout: options.json ? 'stderr' : undefined,
-          relaySignals: true,
-          onSelected: ({ affected, total }) =>
-            tell(`${affected.length} affected, of ${total} in the profile.`),
-        });
+        const onSelected = ({ affected, total }: Api.Impact): void =>
+          tell(`${affected.length} affected, of ${total} in the profile.`);
+        const stdout = options.json ? 'stderr' : undefined;
+        const result = await cancellable((signal) =>
+          api.runAffected({ ...options, stdout, signal, onSelected }),
+        );
+        if (!result) return;
         print(options, result, () => api.impactRunText(result, style));
         process.exitCode = result.status;
       } else {

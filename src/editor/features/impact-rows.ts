@@ -9,7 +9,10 @@ export function impactRows(result: Impact | ImpactRun): Row[] {
   const failures = 'failures' in result ? result.failures : [];
   const summary: Row =
     'ran' in result
-      ? { label: `Ran ${counted(result.ran, 'input')}, ${failures.length} failing`, icon: OUTCOME_ICONS[failures.length > 0 ? 'failed' : 'passed'] }
+      ? {
+          label: `Ran ${counted(result.ran, 'input')}, ${failures.length} failing`,
+          icon: OUTCOME_ICONS[failures.length > 0 ? 'failed' : 'passed'],
+        }
       : {
           label: `${affected.length} affected, of ${counted(total, 'input')}`,
           description: changes.length === 0 ? 'no changes' : counted(changes.length, 'change'),
@@ -19,9 +22,18 @@ export function impactRows(result: Impact | ImpactRun): Row[] {
   const changeRows = changes.map((change): Row => {
     const inputs = affected.filter((input) => input.changes.includes(change.id));
     const children = inputs.length > 0 ? () => inputs.map(inputRow) : undefined;
-    return { ...changeRow(change, counted(inputs.length, 'input')), children, expanded: failures.length === 0 && changes.length === 1 };
+    return {
+      ...changeRow(change, counted(inputs.length, 'input')),
+      children,
+      expanded: failures.length === 0 && changes.length === 1,
+    };
   });
-  return [summary, ...failures.map((failure, index) => failureRow(failure, changes, index === 0)), ...changeRows, ...noteRows(notes)];
+  return [
+    summary,
+    ...failures.map((failure, index) => failureRow(failure, changes, index === 0)),
+    ...changeRows,
+    ...noteRows(notes),
+  ];
 }
 
 function changeRow(change: Change, remark: string): Row {
@@ -30,7 +42,9 @@ function changeRow(change: Change, remark: string): Row {
     label: name ?? file,
     description: `${CHANGE_WORDS[kind]}, ${remark}`,
     tooltip: [file, line].filter(Boolean).join(':'),
-    icon: icon(/^A[MCF]$/.test(kind) ? 'diff-added' : /^D[MCF]$/.test(kind) ? 'diff-removed' : 'diff-modified'),
+    icon: icon(
+      /^A[MCF]$/.test(kind) ? 'diff-added' : /^D[MCF]$/.test(kind) ? 'diff-removed' : 'diff-modified',
+    ),
     command: callOf('showChange', 'Show Change', change),
   };
 }
@@ -47,7 +61,14 @@ function inputRow({ name, file, line, reasons }: AffectedInput): Row {
 function failureRow(failure: Failure, changes: Change[], expanded: boolean): Row & { failure: Failure } {
   const { name, parting } = failure;
   const partingRows: Row[] = parting
-    ? [{ label: `Parts at ${partingWords(parting)}`, tooltip: partingWords(parting), icon: icon('git-branch'), command: callOf('showLine', 'Show Line', parting.file, parting.line) }]
+    ? [
+        {
+          label: `Parts at ${partingWords(parting)}`,
+          tooltip: partingWords(parting),
+          icon: icon('git-branch'),
+          command: callOf('showLine', 'Show Line', parting.file, parting.line),
+        },
+      ]
     : [];
   return {
     failure,
@@ -58,7 +79,12 @@ function failureRow(failure: Failure, changes: Change[], expanded: boolean): Row
     contextValue: 'failure',
     expanded,
     children: () => [
-      ...failure.changes.map(({ id }, rank) => changeRow(changes.find((change) => change.id === id)!, `suspect ${rank + 1}`)),
+      ...failure.changes.map(({ id }, rank) =>
+        changeRow(
+          changes.find((change) => change.id === id)!,
+          `suspect ${rank + 1}`,
+        ),
+      ),
       ...partingRows,
     ],
   };

@@ -39,19 +39,34 @@ export const impact: Feature = ({ context, profiles, runner }) => {
     }
     const earlier = (query: object): vscode.Uri =>
       vscode.Uri.from({ scheme: EARLIER_SCHEME, path: `/${basename(file)}`, query: JSON.stringify(query) });
-    const now = await vscode.workspace.fs.stat(working).then(() => working, () => earlier({}));
+    const now = await vscode.workspace.fs.stat(working).then(
+      () => working,
+      () => earlier({}),
+    );
     const title = `${basename(file)} (as profiled ↔ now)`;
-    await vscode.commands.executeCommand('vscode.diff', earlier({ file, at: profile.summary.created }), now, title, { selection });
+    await vscode.commands.executeCommand(
+      'vscode.diff',
+      earlier({ file, at: profile.summary.created }),
+      now,
+      title,
+      { selection },
+    );
   };
 
   const showAffecting = async (row?: { failure?: Failure }): Promise<void> => {
     const { changes = [], failures = [] } = (shown?.result ?? {}) as Partial<ImpactRun>;
     if (failures.length === 0) throw new Error('No test has failed in "Run Affected Tests". Run that first.');
-    const failure = row?.failure ?? (await choose(failures, 'Failed tests', ({ name, file }) => [name, file]));
+    const failure =
+      row?.failure ?? (await choose(failures, 'Failed tests', ({ name, file }) => [name, file]));
     if (failure.changes.length === 0) throw new Error(`"${failure.name}" ran none of the changes.`);
     const suspects = failure.changes.map(({ id }) => changes.find((change) => change.id === id)!);
     const title = `Changes that "${failure.name}" ran, best suspect first`;
-    await showChange(await choose(suspects, title, ({ name, file, kind }) => [name ?? file, `${CHANGE_WORDS[kind]} in ${file}`]));
+    await showChange(
+      await choose(suspects, title, ({ name, file, kind }) => [
+        name ?? file,
+        `${CHANGE_WORDS[kind]} in ${file}`,
+      ]),
+    );
   };
 
   return [
@@ -62,13 +77,16 @@ export const impact: Feature = ({ context, profiles, runner }) => {
     }),
     command('runAffected', async () => {
       await confirmOrigin(context.workspaceState, profiles.require());
-      const { profile, stdout } = await runner.record(jobFor(profiles.require(), 'Running the affected tests', '--run'));
+      const { profile, stdout } = await runner.record(
+        jobFor(profiles.require(), 'Running the affected tests', '--run'),
+      );
       await show(profile, stdout);
     }),
     command('showAffectingChanges', showAffecting),
     command('showChange', showChange),
     vscode.workspace.registerTextDocumentContentProvider(EARLIER_SCHEME, {
-      provideTextDocumentContent: ({ query }) => shown?.result.sources?.[(JSON.parse(query) as { file: string }).file] ?? '',
+      provideTextDocumentContent: ({ query }) =>
+        shown?.result.sources?.[(JSON.parse(query) as { file: string }).file] ?? '',
     }),
     profiles.onDidChange(() => {
       if (!shown || profiles.current?.summary.created === shown.profile.summary.created) return;
@@ -79,7 +97,11 @@ export const impact: Feature = ({ context, profiles, runner }) => {
 };
 
 /** Asks only if there is a choice. */
-async function choose<Item>(items: Item[], title: string, wordsOf: (item: Item) => [string, string?]): Promise<Item> {
+async function choose<Item>(
+  items: Item[],
+  title: string,
+  wordsOf: (item: Item) => [string, string?],
+): Promise<Item> {
   if (items.length === 1) return items[0];
   const picks = items.map((item) => {
     const [label, description = ''] = wordsOf(item);

@@ -13,8 +13,7 @@ import type { ForegroundOptions } from '../command/foreground';
 import { recordCommand, type RecordOptions } from '../command/record';
 import { recordInputs } from '../file/record';
 
-export interface RerunOptions
-  extends StoreOptions, Pick<ForegroundOptions, 'stdout' | 'relaySignals' | 'signal'> {}
+export interface RerunOptions extends StoreOptions, Pick<ForegroundOptions, 'stdout' | 'signal'> {}
 
 export interface Plan {
   /** The `inputKey` of each input to leave out. */
@@ -29,6 +28,8 @@ export interface Rerun {
   profiles: Profile[];
   /** The first status that is not 0. */
   status: number;
+  /** A signal ended a command. */
+  wasKilled?: boolean;
 }
 
 export const EVERYTHING: Plan = { kept: new Set(), idleFiles: new Set(), first: [] };
@@ -81,9 +82,7 @@ export async function rerun(
         set,
         env,
       });
-      if (recording.signal && profile.inputs.some(testDetailsOf)) {
-        throw new UsageError(`the command was ended by ${recording.signal}, so the profile is unchanged.`);
-      }
+      result.wasKilled ||= recording.signal !== null;
       for (const input of recording.profile.inputs)
         if (isUnwatched(profile, input)) input.name = command.join(' ');
       result.profiles.push(recording.profile);

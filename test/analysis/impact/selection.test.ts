@@ -286,6 +286,77 @@ test('selects the same tests when each file has a process', () => {
   check(dir, [...ROWS, ['a syntax error', SYNTAX_ERROR, ['FILE'], ANIMALS]]);
 });
 
+test("selects the same tests under Jest's own loader", () => {
+  const dir = runnerProject({
+    ...SHOP,
+    'test/table.test.js': SHOP['test/table.test.js'].replace('before(', 'beforeAll('),
+  });
+  expect(spectra(dir, 'run', '--', 'jest', '-i').status).toBe(0);
+  check(dir, ROWS);
+});
+
+const MODULES = {
+  'package.json': { type: 'module' },
+  'plain.js': 'export function one() {\n  return 1;\n}\n',
+  'sizes.json': '{ "small": 1 }',
+  'pick.js': `import { readFileSync } from 'node:fs';
+import { one } from './plain.js';
+const memoize = (work) => {
+  const known = new Map();
+  return (key) => known.get(key) ?? known.set(key, work(key)).get(key);
+};
+const STEP = 2;
+const slow = memoize((n) => n * 3);
+export function pick(what) {
+  if (what === 'step') return STEP;
+  if (what === 'size') return JSON.parse(readFileSync(new URL('sizes.json', import.meta.url))).small;
+  return what === 'one' ? one() : slow(4);
+}
+`,
+};
+
+test.each([true, false])('selects among the inputs of an inputs file, with isolate %s', (isolate) => {
+  const all = ['again', 'one', 'size', 'slow', 'step'];
+  const inputs = all.map((name) => ({ name, args: [name] }));
+  const dir = project({
+    ...MODULES,
+    'pick.inputs.json': { function: './pick.js#pick', isolate, sets: { all: inputs } },
+  });
+  expect(spectra(dir, 'profile', 'pick.inputs.json', '--jobs=1').status).toBe(0);
+  check(dir, [
+    ['a comment', { 'pick.js': ['const STEP', '// Two.\nconst STEP'] }, [], []],
+    ['a constant', { 'pick.js': ['2', '3'] }, ['ML STEP'], ['step']],
+    ['a function', { 'plain.js': ['1', '2'] }, ['CM one'], ['one']],
+    ['a memoized function', { 'pick.js': ['* 3', '* 4'] }, ['CM slow'], ['again', 'slow']],
+    ['a data file', { 'sizes.json': ['1', '2'] }, ['DATA'], ['size']],
+    ['a module with no statement', { 'plain.js': ['export', 'throw 1;\nexport'] }, ['ML throw 1;'], all],
+    ['a deleted module', { 'plain.js': null }, ['DM one', 'FILE deleted'], all],
+    ['the inputs file', { 'pick.inputs.json': ['"step"]', '"size"]'] }, ['TEST'], all],
+  ]);
+});
+
+test('sees a cache in a test file, a changed package, and a file that an import now finds first', () => {
+  const dir = project({
+    'node_modules/tiny/index.js': 'module.exports = 1;',
+    'lib/index.js': "exports.build = () => require('tiny');\nexports.other = () => 2;\n",
+    'a.test.js': `const { test } = require('node:test');
+const lib = require('./lib');
+let built;
+const get = () => (built ??= lib.build());
+test('first', () => void get());
+test('second', () => void get());
+test('other', () => void lib.other());
+`,
+  });
+  spectra(dir, 'run', '--', 'node', '--test');
+  const all = ['first', 'other', 'second'];
+  check(dir, [
+    ['cached', { 'lib/index.js': ["require('tiny')", '5'] }, ['CM build'], ['first', 'second']],
+    ['found first', { 'lib.js': '' }, ['LC ./lib'], all],
+    ['a package', { 'node_modules/tiny/index.js': ['1', '22'] }, ['DEPENDENCY'], all],
+  ]);
+});
+
 test('follows TypeScript through re-exports, and passes over its types', () => {
   const dir = runnerProject({
     'src/types.ts': 'export interface Box { size: number }\n',
