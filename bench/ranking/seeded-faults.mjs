@@ -32,7 +32,9 @@ export function* seededFaults(seed, perLibrary) {
     const cwd = join(home, `${library.name}-${seed}`);
     rmSync(cwd, { recursive: true, force: true });
     cpSync(join(home, 'node_modules', library.name), cwd, { recursive: true });
+    const started = Date.now();
     if (runTests(cwd, library)?.failures !== 0) throw new Error(`${library.name} fails its own tests.`);
+    const timeout = 2000 + 4 * (Date.now() - started);
 
     const lines = new Set();
     for (const { file, source, line, start, end, text } of drawMutations(cwd, library, seed)) {
@@ -40,7 +42,7 @@ export function* seededFaults(seed, perLibrary) {
       const name = `${library.name} ${file}:${line}`;
       if (lines.has(name)) continue;
       writeFileSync(join(cwd, file), source.slice(0, start) + text + source.slice(end));
-      const stats = runTests(cwd, library);
+      const stats = runTests(cwd, library, timeout);
       // A fault that no test sees can't be ranked, and one that breaks most of them needs no ranking.
       if (stats?.failures > 0 && stats.failures <= stats.passes) {
         const include = library.files.flatMap((each) => ['--include', each]);
@@ -73,17 +75,18 @@ function drawMutations(cwd, { files }, seed) {
 }
 
 /** Undefined if the tests hang or don't load. */
-function runTests(cwd, { tests }) {
+function runTests(cwd, { tests }, timeout) {
   const output = join(cwd, 'results.json');
   rmSync(output, { force: true });
   const args = [
     '--max-old-space-size=256',
     MOCHA,
     '--reporter=json',
+    '--timeout=0',
     `--reporter-option=output=${output}`,
     ...tests,
   ];
-  spawnSync(process.execPath, args, { cwd, stdio: 'ignore', timeout: 5000, killSignal: 'SIGKILL' });
+  spawnSync(process.execPath, args, { cwd, stdio: 'ignore', timeout, killSignal: 'SIGKILL' });
   try {
     return JSON.parse(readFileSync(output, 'utf8')).stats;
   } catch {

@@ -12,14 +12,18 @@ import { type Grounds, reasonFor } from './reasons';
 import { LineIndex } from './relations';
 import { getOrAdd, type Line, UnitSites } from './sites';
 
-/** A clue that fits half as well hands out a 64th of the blame. */
+/** A clue that fits half as well hands out a 64th as much. */
 const SHARPNESS = 6;
 /** Running a line is a clue of its own: a line of this many tokens gets as much from it as a clue hands out. */
 const TOKENS_PER_CLUE = 40;
 
-const weightOf = ({ fit }: Event): number => fit ** SHARPNESS;
+/** Even `break` can be wrong, so every line counts as this many tokens longer. */
+const LEAST_SIZE = 4;
+
+/** Times the inputs of B that show it, since one cause for all of them is likelier than one for each few. */
+const weightOf = ({ fit, inB }: Event): number => fit ** SHARPNESS * inB;
 /** More code has more room for a fault. */
-const sizeOf = ({ tokens }: Line): number => 1 + tokens.length;
+const sizeOf = ({ tokens }: Line): number => LEAST_SIZE + tokens.length;
 
 /** One entry for each line that a failing input ran, the likeliest to be at fault first. */
 export function rankSuspects(profile: Profile, passing: Input[], failing: Input[]): Suspect[] {

@@ -28,6 +28,7 @@ export function reasonFor({ a, b }: Contrast, { line, event, clue, relation }: G
     case 'decides':
     case 'prepares':
       return number === line.number ? take : `${take} (${place})`;
+    case 'follows':
     case 'coincides':
       return `${take} (${place}), and only they run this line`;
     case 'near':

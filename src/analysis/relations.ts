@@ -9,6 +9,8 @@ import { calledAs } from './words';
 const CLOSENESS = {
   /** It holds the clue's last decision. */
   decides: 2,
+  /** It is the statement that this outcome, and nothing else, leads into. */
+  follows: 2,
   /** It holds the earlier of two. */
   prepares: 1,
   /** Exactly the inputs that show the clue run it. */
@@ -49,6 +51,8 @@ export class LineIndex {
     };
     const [last, earlier] = outcomes.map(({ site }) => site.line!).reverse();
     if (last) relate(last, 'decides');
+    const next = last && unit.lines[last.position + 1];
+    if (next?.sites[0].signature === event.signature) relate(next, 'follows');
     if (earlier) relate(earlier, 'prepares');
     for (const line of this.bySignature.get(event.signature) ?? []) relate(line, 'coincides');
     if (last) for (const line of unit.lines) relate(line, 'near', Math.abs(line.position - last.position));

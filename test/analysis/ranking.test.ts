@@ -98,6 +98,22 @@ test('a line that every input runs is suspect when the decision after it tells t
   );
 });
 
+test('a short faulty line that all failures run outranks a symptom that few of them show', () => {
+  const source = `function f(at, noticed) {
+  if (at >= 4) {
+    at = 0;
+  }
+  if (noticed && at === 0) return 'noticed';
+}`;
+  const times = (count, args) => Array.from({ length: count }, () => args);
+  const suspects = ranked(
+    source,
+    [...times(10, [1, 0]), ...times(10, [4, 0])],
+    [...times(5, [5, 0]), [5, 1]],
+  );
+  expect(suspects.map(({ line }) => line)).toEqual([2, 3, 5]);
+});
+
 test("a statement's first line stands for its later ones, and either list may be empty", () => {
   const { profile } = profiled('function f(a, b) {\n  if (\n    a &&\n    b\n  ) return 1;\n}', {
     good: [[1, 1]],
