@@ -6,7 +6,7 @@ import { countFiles } from './counts';
 import type { Place } from './coverage';
 import type { Ratio } from './figures';
 import { rankSuspects } from './ranking';
-import { groupBy } from './tally';
+import { groupBy } from '../common/group-by';
 import { untestedPaths } from './untested';
 import { sourceWords, stepOutcome, stepSpan } from './words';
 

@@ -98,13 +98,14 @@ export async function recordAxioms(options: AxiomOptions): Promise<Profile> {
     if (counts.has('')) builder.addInput(LOADING, counts.get('')!);
 
     const details: AxiomDetails = { file: files.axioms, module: displayPath(cwd, module), axioms };
-    return builder.build({
+    const profile = builder.build({
       name: options.profile ?? basename(files.axioms, '.axioms'),
       origin: { kind: 'other', description: `the axioms of ${files.axioms}` },
       // The axioms' own sets are not listed, so that the default comparison is of `passed` with `failed`.
       sets: [],
       details: { axioms: details },
     });
+    return session.mapBack(profile);
   } finally {
     session.dispose();
   }
