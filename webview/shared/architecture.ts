@@ -1,5 +1,5 @@
 import { ACCESS_WORDS, type AccessKind } from '../../src/analysis/shared/flags';
-import { groupBy } from '../../src/analysis/tally';
+import { groupBy } from '../../src/common/group-by';
 import { type Child, fill, h } from '../dom';
 import { link, type Matcher, searchBox } from '../parts/controls';
 import { Diagram, type DiagramState } from './diagram';

@@ -181,9 +181,9 @@ function portOf({ direction = 'process' }: Link): number {
   return { read: 5, process: 16, write: 27 }[direction];
 }
 
-/** Write stands on top of the box, and the others in a row under it. */
+/** Write stands on top of the box at its far end, and the others in a row under it. */
 function flagPosition({ links }: Box, kind: AccessKind): [number, number] {
-  if (kind === 'write') return [INDENT, -FLAG_SIZE];
+  if (kind === 'write') return [RIGHT.width - FLAG_WIDTHS.write, -FLAG_SIZE];
   const earlier = FLAG_ORDER.slice(1, FLAG_ORDER.indexOf(kind)).filter((other) =>
     links.some((link) => link.kind === other),
   );

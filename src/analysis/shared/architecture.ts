@@ -1,6 +1,6 @@
 /** ArchViMP's groupings: threads into logical components, variables into logical data. */
 import type { SharedDecision, SharedModel, Use } from '../../profile/shared/model';
-import { groupBy } from '../tally';
+import { groupBy } from '../../common/group-by';
 import {
   byName,
   type ComponentAccess,

@@ -1,5 +1,5 @@
 import type { SharedModel, Use } from '../../profile/shared/model';
-import { groupBy } from '../tally';
+import { groupBy } from '../../common/group-by';
 
 export type Direction = 'read' | 'write' | 'process';
 export type AccessKind = Direction | 'condition-only';

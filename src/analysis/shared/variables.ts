@@ -5,7 +5,7 @@ import {
   type SharedPlace,
   type Use,
 } from '../../profile/shared/model';
-import { groupBy } from '../tally';
+import { groupBy } from '../../common/group-by';
 import {
   type AccessKind,
   byName,

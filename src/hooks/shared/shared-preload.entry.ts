@@ -12,7 +12,7 @@ import { INSERTION_END, SHARED_RUNTIME } from '../../runtime/shared/table';
 import { hideProbesFromToString } from '../disguise';
 import { fileFilter } from '../file-filter';
 import { passOnInheritance, receiveInheritance } from '../inheritance';
-import { hookLoaders } from '../loaders';
+import { hookLoaders, restoreFileReads } from '../loaders';
 import { SETTINGS_FILE } from '../recorder';
 import type { SessionSettings } from '../session';
 import { checkTypesWithoutProbes } from '../type-checking';
@@ -55,4 +55,5 @@ if (settingsFile && existsSync(settingsFile)) {
     hasProbes: (text) => text.includes(INSERTION_END),
   });
   hookLoaders(includes, probe);
+  restoreFileReads();
 }

@@ -27,6 +27,7 @@ export function visitAssignment(
     (isAlsoRead
       ? !isLogical
       : !isAnonymousDefinition(value!) && mentions(context.textOf(value!), targetText)) || undefined;
+  const fields = isUpdate && value?.type === 'ObjectExpression' ? keysOf(value).filter(Boolean) : undefined;
   const fillWhole = context.reserve(node);
   const fillValue = isLogical ? context.reserve(value!) : undefined;
   const hoists: string[] = [];
@@ -40,13 +41,17 @@ export function visitAssignment(
       context.define(binding);
       const holder = context.holderOf(binding);
       if (!holder) return;
-      open = `${context.call('set')}${context.site(target, { ...context.labelOf(binding!), key: target.name, isUpdate })},${open}`;
+      open = `${context.call('set')}${context.site(target, { ...context.labelOf(binding!), key: target.name, isUpdate, fields })},${open}`;
       close += `,${holder})`;
       return;
     }
     const { reference } = visitChain(context, target, { target: { hoists, isAlsoRead } });
     if (!reference) return;
-    const site = context.site((target as Ast.MemberExpression).property, { ...reference.names, isUpdate });
+    const site = context.site((target as Ast.MemberExpression).property, {
+      ...reference.names,
+      isUpdate,
+      fields,
+    });
     open = `${context.call(reference.key ? 'writeAt' : 'write')}${site},${open}`;
     close += `,${reference.object}${reference.key ? `,${reference.key}` : ''})`;
   };
@@ -62,9 +67,12 @@ export function visitAssignment(
   else fillWhole(open, close);
 }
 
+/** Whether the target stands in the text as a whole name, and not as a part or a property of another. */
 function mentions(text: string, target: string): boolean {
-  const at = text.indexOf(target);
-  return at >= 0 && !/[\w$.]/.test(text[at - 1] ?? '') && !/[\w$]/.test(text[at + target.length] ?? '');
+  const pieces = text.split(target);
+  return pieces
+    .slice(1)
+    .some((after, index) => !/([\w$]|(?<!\.)\.)$/.test(pieces[index].slice(-2)) && !/^[\w$]/.test(after));
 }
 
 export function visitDelete(context: Context, node: Ast.UnaryExpression): void {
@@ -123,9 +131,9 @@ function visitDeclared(context: Context, pattern: Ast.Node): void {
   );
 }
 
-/** The properties that a pattern takes; undefined stands for the whole object. */
+/** The properties that a pattern or literal names; undefined stands for the whole object. */
 function keysOf(pattern: Ast.Node): (string | undefined)[] {
-  if (pattern.type !== 'ObjectPattern') return [undefined];
+  if (pattern.type !== 'ObjectPattern' && pattern.type !== 'ObjectExpression') return [undefined];
   return [
     ...new Set(
       pattern.properties.map((property) => (property.type === 'Property' ? keyName(property) : undefined)),

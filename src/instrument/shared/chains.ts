@@ -18,6 +18,8 @@ type SiteNames = Pick<SiteInfo, 'label' | 'declared' | 'key' | 'via'>;
 export interface ChainOptions {
   /** The chain only leads to a collection's contents. */
   isQuiet?: boolean;
+  /** The fields that are taken from its value. */
+  fields?: SiteInfo['fields'];
   /** Its last member is assigned to. The probes that must run first are added to `hoists`. */
   target?: { hoists: string[]; isAlsoRead: boolean };
 }
@@ -90,7 +92,10 @@ class Chain {
       isObservable &&= key !== 'prototype' && key !== 'constructor';
       isObservable &&= !isAnonymousDefinition(link.object) && !isAnonymousDefinition(link.property);
       if (isObservable) this.observe(link, at, { ...describeObject(context, link.object), key, via });
-      if (link.computed) visit(context, link.property);
+      if (link.computed && link.property.type === 'Identifier' && this.isQuoted(at)) {
+        const read = readOfName(context, link.property, {});
+        if (read && mayHoist && !isOptional) hoists.push(`${read.probe})`);
+      } else if (link.computed) visit(context, link.property);
       mayHoist &&= !link.computed;
       isObservable &&= !isOptional;
     });
@@ -187,14 +192,15 @@ class Chain {
   }
 
   /** How the value before link `at` is used. */
-  private flagsBefore(at: number): Pick<SiteInfo, 'isQuiet' | 'isDereferenced'> {
+  private flagsBefore(at: number): Pick<SiteInfo, 'isQuiet' | 'isDereferenced' | 'fields'> {
     const link = this.links[at];
-    if (!link) return { isQuiet: this.options.isQuiet };
+    if (!link) return { isQuiet: this.options.isQuiet, fields: this.options.fields };
     const isContents =
       this.isMethod(at) ||
       (link.type === 'MemberExpression' && link.computed) ||
       /^(length|size)$/.test(memberName(this.context, link) ?? '');
     return {
+      fields: [memberName(this.context, link)],
       isQuiet: isContents || undefined,
       isDereferenced: (!link.optional && !this.context.decision) || undefined,
     };

@@ -1,6 +1,6 @@
 import type * as Ast from 'oxc-parser';
 import type { Span } from '../../common/lines';
-import { exportKey } from '../../runtime/shared/table';
+import { exportKey, type SiteInfo } from '../../runtime/shared/table';
 import { isAnonymousDefinition, keyName, unwrapped } from '../../syntax/ast';
 import { visitAssignment, visitDelete } from './assignments';
 import { isFunction, runningChildren } from './bindings';
@@ -8,7 +8,7 @@ import { isRequire, markAwaitedCalls, visitArguments, visitUnobserved } from './
 import { visitChain } from './chains';
 import type { Context } from './context';
 import { visitClass, visitFunction } from './functions';
-import { describeObject } from './objects';
+import { describeObject, memberName } from './objects';
 import { decisionLines } from './statements';
 
 /** `name` is what an anonymous function or class would be called here. */
@@ -66,7 +66,7 @@ export function visit(context: Context, outer: Ast.Node, name?: string): void {
     }
     case 'AwaitExpression': {
       context.reserve(node)(context.call('resume'), ')');
-      const site = suspensionSite(context, node, unwrapped(node.argument).type === 'CallExpression');
+      const site = suspensionSite(context, node, isWork(context, unwrapped(node.argument)));
       context.reserve(node.argument)(`${context.call('suspend')}${site},`, ')');
       markAwaitedCalls(context, node.argument, 'awaits');
       return visit(context, node.argument);
@@ -81,7 +81,7 @@ export function visit(context: Context, outer: Ast.Node, name?: string): void {
 export function readOfName(
   context: Context,
   node: Ast.Node,
-  flags: { isQuiet?: boolean; isDereferenced?: boolean },
+  flags: Pick<SiteInfo, 'isQuiet' | 'isDereferenced' | 'fields'>,
 ): { site: number; probe: string } | undefined {
   const binding = context.bindings.of.get(node);
   context.mention(binding);
@@ -112,12 +112,12 @@ export function visitWhole(
   }
   const isPlain = node.type === 'ThisExpression' || context.bindings.of.has(node);
   const fill = context.reserve(outer);
-  const read = isPlain ? readOfName(context, node, { isQuiet: true }) : undefined;
+  const read = isPlain ? readOfName(context, node, { isQuiet: true, fields: keys }) : undefined;
   const via = isPlain
     ? read?.site
     : node.type === 'Identifier'
       ? undefined
-      : visitChain(context, node, { isQuiet: true }).site;
+      : visitChain(context, node, { isQuiet: true, fields: keys }).site;
   const open = keys
     .map(
       (key) =>
@@ -142,6 +142,14 @@ function visitIn(context: Context, key: Ast.Node, object: Ast.Node): void {
   }
   visit(context, key);
   visit(context, object);
+}
+
+/** False for a stored promise or a call such as `once(...)`: then the wait is for another task's doing. */
+function isWork(context: Context, awaited: Ast.Node): boolean {
+  if (awaited.type !== 'CallExpression') return false;
+  return !/^(once|on[A-Z]|wait|when|until|acquire|ready)/.test(
+    memberName(context, awaited.callee) ?? context.textOf(awaited.callee),
+  );
 }
 
 export function suspensionSite(context: Context, at: Span, isOnCall: boolean): number {

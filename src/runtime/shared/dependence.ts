@@ -1,5 +1,5 @@
 /** Finds the reads that a step depends on, by following the source's flow of values through live frames. */
-import { type Shadow, time } from './cells';
+import type { Shadow } from './cells';
 import type { Flow } from './flows';
 import type { Frame } from './frame';
 import { now, type Read, readsIn, touches } from './held';
@@ -33,24 +33,20 @@ const reachInCaller = (frame: Frame, reach: number): number =>
 const reachInOuter = (frame: Frame, reach: number): number =>
   !frame.outer || !frame.flows.isContinuation ? -1 : frame.outer.task === frame.task ? reach : reach - 1;
 
-/** A quick no for most writes: none of the frames within reach has read these cells in an earlier turn. */
-export function mayHoldOldRead(frame: Frame, bits: number): boolean {
+/** A quick no for most writes: no frame within reach holds a read from an earlier turn that passes the test. */
+export function holdsOldRead(frame: Frame, bits: number, test: (read: Read) => boolean): boolean {
   visitsLeft = MAX_VISITS;
-  return holdsOld(frame, bits, REACH);
+  return holdsOld(frame, bits, test, REACH);
 }
 
-function holdsOld(frame: Frame, bits: number, reach: number): boolean {
+function holdsOld(frame: Frame, bits: number, test: (read: Read) => boolean, reach: number): boolean {
   for (; reach >= 0 && visitsLeft-- > 0; reach = reachInCaller(frame, reach), frame = frame.caller!) {
-    if (frame.oldBits(time.turn) & bits) return true;
+    if (frame.hasOldRead(bits, test)) return true;
     const { outer } = frame;
     if (!outer || outer === frame.caller) continue;
     const outerReach = reachInOuter(frame, reach);
-    if (
-      outerReach >= 0
-        ? holdsOld(outer, bits, outerReach)
-        : outer.task === frame.task && outer.oldBits(time.turn) & bits
-    )
-      return true;
+    if (outerReach >= 0 && holdsOld(outer, bits, test, outerReach)) return true;
+    if (outerReach < 0 && outer.task === frame.task && outer.hasOldRead(bits, test)) return true;
   }
   return false;
 }

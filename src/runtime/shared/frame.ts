@@ -1,7 +1,7 @@
 /** One call of an instrumented function: which task it belongs to, and what each of its steps has read. */
 import { Shadow, time } from './cells';
 import type { FunctionFlows } from './flows';
-import { type Held, join } from './held';
+import { type Held, join, type Read, someOld } from './held';
 import { type Site, Task } from './names';
 import type { FunctionInfo } from './table';
 
@@ -13,9 +13,10 @@ export const topTask = new Task(undefined, 0);
 
 export const stack: {
   top: Frame | undefined;
-  /** The frame that waits in `for await` or `yield*`, for the generator that is about to start. */
-  delegator: Frame | undefined;
-} = { top: undefined, delegator: undefined };
+  /** The task that waits in `for await` or `yield*`, for the generator that is about to start. */
+  delegator: Task | undefined;
+  delegatedAt: number;
+} = { top: undefined, delegator: undefined, delegatedAt: 0 };
 
 export class Frame {
   task: Task;
@@ -103,7 +104,8 @@ export class Frame {
 
   /** Before `for await` or `yield*` asks for a value. */
   delegate<T>(site: number, value?: T): T | undefined {
-    stack.delegator = this;
+    stack.delegator = this.task;
+    stack.delegatedAt = time.clock;
     return this.info.isAsync ? this.suspend(site, value) : this.leave(value);
   }
 
@@ -121,7 +123,6 @@ export class Frame {
     if (this.isSuspended) {
       this.isSuspended = false;
       this.below = stack.top;
-      if (stack.delegator === this) stack.delegator = undefined;
       if (!stack.top) time.turn++;
       else if (this.info.isGenerator) this.task = stack.top.task;
     }
@@ -151,8 +152,14 @@ export class Frame {
     return this.earlierBits | this.newBits;
   }
 
-  oldBits(turn: number): number {
-    return this.newTurn === turn ? this.earlierBits : this.bits;
+  hasOldRead(bits: number, test: (read: Read) => boolean): boolean {
+    if (!((this.newTurn === time.turn ? this.earlierBits : this.bits) & bits)) return false;
+    const reads = this.reads!;
+    for (let step = 0; step < reads.length; step++) {
+      const held = reads[step];
+      if (held && someOld(held, bits, test)) return true;
+    }
+    return false;
   }
 
   /** What the result was made from goes to the step that gets the result. */
@@ -183,9 +190,15 @@ export class Frame {
   private taskUnder(caller: Frame | undefined): Task {
     const { info } = this;
     if (info.role === 'module') return caller ? caller.task : topTask;
+    if (info.isGenerator && stack.delegator && this.born === stack.delegatedAt + 1) return stack.delegator;
     if (caller && (this.isAwaited || !info.isAsync || info.isGenerator)) return caller.task;
-    if (info.isGenerator && stack.delegator) return stack.delegator.task;
     const parent = (caller ?? this.outer)?.task;
-    return new Task(info, this.born, parent?.born, parent?.parent);
+    return new Task(
+      info,
+      this.born,
+      (caller ? this : (this.outer ?? this)).born,
+      parent?.born,
+      parent?.parent,
+    );
   }
 }

@@ -1,6 +1,6 @@
 /** The rules for hazards between the tasks of one thread. docs/shared-state.md gives them in words. */
 import { type Cell, time, type Version } from './cells';
-import { type Dependences, dependencesOf, mayHoldOldRead } from './dependence';
+import { type Dependences, dependencesOf, holdsOldRead } from './dependence';
 import { type FactHazardKind, type HazardFact, tell } from './facts';
 import type { Frame } from './frame';
 import { type Read, readsIn, touches } from './held';
@@ -15,7 +15,17 @@ interface Stale {
 export function checkWrite(frame: Frame, site: Site, targets: Cell[], isUpdate: boolean): void {
   let bits = 0;
   for (let at = 0; at < targets.length; at++) bits |= targets[at].bits;
-  if (mayHoldOldRead(frame, bits) && reportStaleRead(frame, site, targets, bits, isUpdate)) return;
+  const { task } = frame;
+  const isAtRisk = (read: Read): boolean => {
+    // Only a check can go wrong for a write that builds on a fresh value.
+    if (
+      read.cell.shadow !== targets[0].shadow ||
+      (site.isUpdate && read.site.info.step !== frame.step && claims(read, task))
+    )
+      return false;
+    return targets.some((target) => overlap(read, target)?.foreignWrite(read.clock, read.task, task));
+  };
+  if (holdsOldRead(frame, bits, isAtRisk) && reportStaleRead(frame, site, targets, bits, isUpdate)) return;
   const flag = frame.hasAwaitedCall ? flippedFlag(frame) : undefined;
   if (flag) report('check-then-act', flag, frame, site, 'acts');
 }
@@ -29,7 +39,7 @@ function reportStaleRead(
 ): boolean {
   const dependences = dependencesOf(frame, targets[0].shadow, bits);
   for (const target of targets) {
-    const lost = staleValue(dependences, target, frame.task);
+    const lost = staleValue(dependences, target, frame.task, site);
     const stale = lost ?? staleCheck(dependences, target, frame.task);
     if (stale) report(lost ? 'lost-update' : 'check-then-act', stale, frame, site, 'writes');
     if (stale) return true;
@@ -42,7 +52,14 @@ function reportStaleRead(
 /** Called before a value is used that another task may have removed since it was found to be there. */
 export function checkUse(frame: Frame, site: Site, cell: Cell): void {
   if (cell.version.value !== 'gone' && cell.version.value !== 'unknown') return;
-  if (!mayHoldOldRead(frame, cell.bits)) return;
+  if (
+    !holdsOldRead(
+      frame,
+      cell.bits,
+      (read) => read.cell.version.value === 'gone' && read.cell.version !== read.version,
+    )
+  )
+    return;
   const check = staleCheck(dependencesOf(frame, cell.shadow, cell.bits), cell, frame.task, true);
   if (check?.write.value === 'gone' && check.read.version.value !== 'gone') {
     report('check-then-act', check, frame, site, 'acts');
@@ -65,9 +82,17 @@ function staleness(read: Read, history: Cell, task: Task): Stale | undefined {
 }
 
 /** The new value comes from a stale read, and from no fresh one. */
-function staleValue({ values, checks }: Dependences, target: Cell, task: Task): Stale | undefined {
+function staleValue(
+  { values, checks }: Dependences,
+  target: Cell,
+  task: Task,
+  { info }: Site,
+): Stale | undefined {
   let stale: Stale | undefined;
   for (const read of values) {
+    // In `state = { ...state, n }`, only a read of `state.n` bears on what is set.
+    if (info.fields && !read.site.info.fields?.some((field) => field && info.fields!.includes(field)))
+      continue;
     const history = overlap(read, target);
     // What is appended takes nobody's place, unless it was made from the size.
     if (!history || (target.kind === 'growth' && read.cell.kind === 'whole')) continue;
@@ -91,7 +116,8 @@ function staleCheck({ checks }: Dependences, target: Cell, task: Task, anyKind =
       if (!history) continue;
       if (read.turn === time.turn) return undefined;
       const found = staleness(read, history, task);
-      if (found && !isClaimed(condition, task)) stale ??= found;
+      // Tasks that one check starts together are meant to overlap.
+      if (found && !isClaimed(condition, task) && !(task !== read.task && isOwnWork(found))) stale ??= found;
     }
   }
   return stale && !isCheckedAgain(checks, stale) ? stale : undefined;
@@ -109,13 +135,16 @@ function isCheckedAgain(checks: Read[][], { read: { cell }, write }: Stale): boo
 }
 
 /** The task made its mark on what it checked before any other could, as with `if (n < max) n++`. */
+function claims({ version, task: reader, turn }: Read, task: Task): boolean {
+  const { endedBy, endTurn } = version;
+  if (endedBy === reader || endedBy === task || (endedBy?.parent === reader.born && endTurn === turn))
+    return true;
+  return version.isUpdate && version.task === reader && version.turn === turn;
+}
+
+/** A claim on one part of a condition settles the whole of it, as in `if (balance - reserved >= n) reserved += n`. */
 function isClaimed(condition: Read[], task: Task): boolean {
-  return condition.some(({ version, task: reader, turn }) => {
-    const { endedBy, endTurn } = version;
-    if (endedBy === reader || endedBy === task || (endedBy?.parent === reader.born && endTurn === turn))
-      return true;
-    return version.isUpdate && version.task === reader && version.turn === turn;
-  });
+  return condition.some((read) => claims(read, task));
 }
 
 /** As in `send(count)`, a wait, and `count = 0`: what another task added meanwhile is thrown away. */
@@ -131,13 +160,15 @@ function overwrittenUpdate(frame: Frame, target: Cell): Stale | undefined {
       }
     }
   }
-  if (!latest || latest.site.isTest || isClaimed([latest], task)) return undefined;
+  if (!latest || latest.site.isTest || claims(latest, task)) return undefined;
   const stale = staleness(latest, target, task);
-  const other = stale?.write.task;
-  // Work that the task itself started after the read is no surprise to it.
-  const isOwnWork =
-    other && other.born > latest.clock && (other.parent === task.born || other.grandparent === task.born);
-  return isOwnWork ? undefined : stale;
+  return stale && !isOwnWork(stale) ? stale : undefined;
+}
+
+/** The write is by work that the reader itself started after the read, so it is no surprise. */
+function isOwnWork({ read, write }: Stale): boolean {
+  const { started, parent, grandparent } = write.task!;
+  return started > read.clock && (parent === read.task.born || grandparent === read.task.born);
 }
 
 /** The step lies in the branch of an `if` on a flag that another task has turned since. */

@@ -73,6 +73,15 @@ export function touches(held: Held, shadow: Shadow, bits: number): boolean {
   return false;
 }
 
+/** Whether a read from an earlier turn, with any of those bits, passes the test. */
+export function someOld(held: Held, bits: number, test: (read: Read) => boolean): boolean {
+  for (; held.bits & bits && held.turn !== time.turn; held = (held as Joined).older) {
+    if (held.count === 1) return test(held as Read);
+    if (someOld((held as Joined).newer, bits, test)) return true;
+  }
+  return false;
+}
+
 export function latestAt(held: Held | undefined, site: Site): Read | undefined {
   if (!held || held.count === 1)
     return (held as Read | undefined)?.site === site ? (held as Read) : undefined;

@@ -38,6 +38,8 @@ export class Task {
   constructor(
     private readonly entry: FunctionInfo | undefined,
     readonly born: number,
+    /** When it was set going: for a callback, that is when the call that holds it began. */
+    readonly started = born,
     readonly parent = -1,
     readonly grandparent = -1,
   ) {}

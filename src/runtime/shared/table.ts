@@ -71,6 +71,8 @@ export interface SiteInfo {
   isDereferenced?: boolean;
   /** A write that builds on the old value, such as `+=`. */
   isUpdate?: boolean;
+  /** For a read: the fields that are taken from its value. For a write of `{ ...old, a, b }`: those that it sets. */
+  fields?: (string | undefined)[];
   /** For a method: how many arguments it is given. */
   arity?: number;
   /** The first and last lines of the decision in whose test it stands. */
