@@ -65,7 +65,7 @@ test('says plainly that there is no divergence, and still shows the spectra', as
   );
   const page = await openReport(dir);
   expect((await texts(page, '.card.none'))[0]).toMatch(
-    /^No divergence.*Values can still differ.*only old ran 1 path/,
+    /^No divergence.*Values can still differ.*only "old" ran 1 path/,
   );
   await inView(page, '.chart path.own').waitFor();
   expect(await texts(await openReport(dir, ['new', 'old']), '.choices .step')).toEqual(['n < 0 true']);

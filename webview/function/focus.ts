@@ -75,8 +75,9 @@ export function focusOnLine(report: Report, file: number, line: number, text = `
   const through = tellingFirst(report, report.pathIdsIn(address)).find((id) =>
     paths.ranges(report.pathAt(id).number).some(({ start, end }) => start < span.end && end > span.start),
   );
-  const focus = through === undefined ? { ...address, paths: [] } : focusOnPath(report, through);
-  return { ...focus, flag: { span, text } };
+  const focus: Focus = through === undefined ? { ...address, paths: [] } : focusOnPath(report, through);
+  const parting = focus.flag?.span;
+  return { ...focus, flag: { span: parting && lines.lineAt(parting.start) === line ? parting : span, text } };
 }
 
 /** How many decisions two paths share before they part; -1 if they start apart. */

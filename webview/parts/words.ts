@@ -30,6 +30,10 @@ export function prose(text: string): Child {
   return text.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? h('code', {}, part) : part));
 }
 
+export function sentence(text: string): Child {
+  return prose(text.charAt(0).toUpperCase() + text.slice(1));
+}
+
 export function joined(parts: Child[], separator: string): Child {
   return parts.map((part, index) => [index > 0 && separator, part]);
 }

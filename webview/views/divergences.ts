@@ -87,14 +87,14 @@ export class DivergencesSection implements Section {
         h(
           'p.verdict',
           {},
-          `No divergence: ${b} takes no ${pathless ? 'branch' : 'path'} that ${a} does not take too.`,
+          `No divergence: "${b}" takes no ${pathless ? 'branch' : 'path'} that "${a}" does not take too.`,
         ),
         h('p', {}, 'Values can still differ: the same decisions can compute different results.'),
         only[a].paths > 0 &&
           h(
             'p',
             {},
-            `The other way round, only ${a} ran ${counted(only[a].paths, 'path')}: see Spectra. `,
+            `The other way round, only "${a}" ran ${counted(only[a].paths, 'path')}: see Spectra. `,
             swap,
           ),
       ),

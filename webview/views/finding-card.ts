@@ -6,7 +6,7 @@ import { type Child, fill, h } from '../dom';
 import { editor } from '../host';
 import { link } from '../parts/controls';
 import { sideName } from '../parts/marks';
-import { decision, inputName, joined, prose, startHint } from '../parts/words';
+import { decision, inputName, joined, sentence, startHint } from '../parts/words';
 import { addressOf, type Report, type Side } from '../report';
 
 const MOST_STEPS = 5;
@@ -59,7 +59,7 @@ export function findingCard(report: Report, finding: Divergence, { reveal, choos
       link(`${cause.function} at ${cause.file}:${cause.line}`, () => choose(cause)),
     ]);
   const terms = rows.map(([term, text]) => [h('dt', {}, term), h('dd', {}, text)]);
-  return h('div.card.lead', {}, h('p.verdict', {}, prose(summary)), h('dl', {}, terms));
+  return h('div.card.lead', {}, h('p.verdict', {}, sentence(summary)), h('dl', {}, terms));
 }
 
 /** A long prefix is told by the steps that matter and the last two, until the rest is asked for. */

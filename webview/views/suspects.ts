@@ -4,7 +4,7 @@ import { type Child, fill, h } from '../dom';
 import { type Focus, focusOnLine } from '../function/focus';
 import { ChoiceList } from '../parts/choice-list';
 import { meter } from '../parts/marks';
-import { prose, shortPlace } from '../parts/words';
+import { prose, sentence, shortPlace } from '../parts/words';
 import type { Section, SectionContext } from '../section';
 
 const LONGEST_LINE = 120;
@@ -31,7 +31,7 @@ export function suspectsSection({ report, functionView }: SectionContext): Secti
   };
   const focus = ({ file, line, reason }: Suspect): Focus => ({
     ...focusOnLine(report, files.indexOf(file), line, 'suspect'),
-    lead: h('p.verdict.card', {}, prose(reason)),
+    lead: h('p.verdict.card', {}, sentence(reason)),
   });
   const shown =
     found.suspects > suspects.length
