@@ -14,6 +14,8 @@ beforeAll(openStage);
 
 afterEach(async ({ task }) => {
   if (task.result?.state === 'fail') await keepScreenshot(task.name);
+  // Or a hover would stay, over what the next test clicks.
+  await stage.code.page.mouse.move(200, 5);
   await stage.code.page.keyboard.press('Escape');
 });
 

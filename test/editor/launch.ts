@@ -29,6 +29,7 @@ const SETTINGS = {
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.reduceMotion': 'on',
   'editor.minimap.enabled': false,
+  'editor.scrollBeyondLastLine': false,
   'editor.cursorBlinking': 'solid',
   'git.enabled': false,
   'typescript.tsserver.useSyntaxServer': 'always',

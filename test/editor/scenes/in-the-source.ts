@@ -34,16 +34,9 @@ export function inTheSource() {
     await code.quickInput.fill('age < 15: false  →  hasDegree: true  →  purchases > 3: true');
     await eventually(() => code.page.locator('.quick-input-list .monaco-list-row').count()).toBe(1);
     await code.page.keyboard.press('Enter');
+    const outcomes = async () => (await labelsOn('if (')).filter((label) => !label.startsWith('◆')).sort();
+    await eventually(outcomes).toEqual(['false', 'true', 'true']);
     await eventually(() => labelsOn('age < 15')).toEqual(['false']);
-    expect(await labelsOn('purchases > 3')).toEqual(['true']);
-  });
-
-  test('the hover says which inputs ran a line', async () => {
-    const { code } = stage;
-    await code.line(FILE, "'graduate'").getByText("'graduate'").click();
-    await code.command('Show or Focus Hover');
-    const hover = code.page.locator('.monaco-hover:visible', { hasText: 'Inputs that ran this line' });
-    expect(await hover.innerText()).toMatch(/1900s\s+2 of 6\s+2\s+2000s\s+3 of 5\s+3.*doctor in 1999/s);
   });
 
   test('the report and the source follow each other', async () => {
@@ -54,6 +47,14 @@ export function inTheSource() {
 
     await code.line(FILE, "'adult'").getByText("'adult'").click();
     await code.webview.locator('.graph .node[aria-current=true]:visible', { hasText: "'adult'" }).waitFor();
+  });
+
+  test('the hover says which inputs ran a line', async () => {
+    const { code } = stage;
+    await code.line(FILE, "'graduate'").getByText("'graduate'").click();
+    await code.command('Show or Focus Hover');
+    const hover = code.page.locator('.monaco-hover:visible', { hasText: 'Inputs that ran this line' });
+    expect(await hover.innerText()).toMatch(/1900s\s+2 of 6\s+2\s+2000s\s+3 of 5\s+3.*doctor in 1999/s);
   });
 
   test('coverage can be narrowed to one input', async () => {
