@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type * as Api from '../api';
 import { loadBundle } from '../common/load-bundle';
+import { printable } from '../report/terminal';
 
 export interface CommonOptions {
   store?: string;
@@ -32,5 +33,5 @@ export function print({ json }: CommonOptions, result: unknown, asText: () => st
 }
 
 export function tell(message: string): void {
-  process.stderr.write(`path-spectra: ${message}\n`);
+  process.stderr.write(`path-spectra: ${message.split('\n').map(printable).join('\n')}\n`);
 }

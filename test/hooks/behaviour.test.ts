@@ -123,6 +123,17 @@ console.log(evaluate(new Proxy({ x: 1 }, { has: (_, name) => asked.add(name) }))
         "const inner = { size: 2 }; // runs 1\nObject.defineProperty(exports, 'size', { enumerable: true, get: function () { return inner.size; } });",
     }));
 
+  test("ES modules are counted before the program's own load hook sees them", () =>
+    sameAsPlain({
+      'main.mjs':
+        "import { register } from 'node:module';\nregister('./hook.config.mjs', import.meta.url);\nawait import('./late.mjs');",
+      'hook.config.mjs': `export async function load(url, context, next) {
+  const loaded = await next(url, context);
+  return loaded.source ? { ...loaded, source: String(loaded.source).replace('plain', 'hooked') } : loaded;
+}`,
+      'late.mjs': "console.log('plain'); // runs 1",
+    }));
+
   test('ES modules that are required or imported late are counted', () =>
     sameAsPlain({
       'main.cjs': "console.log(require('./first.mjs').value);\nimport('./late.mjs');",
