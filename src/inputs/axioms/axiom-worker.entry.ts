@@ -52,7 +52,7 @@ function testAxiom(index: number, evaluator: Evaluator, members: Members): void 
   const axiom = job.specification.axioms[index];
   const evaluate = evaluator.prepare(axiom);
   const groups = new Groups(recorder, index, axiom.tests > job.foldAbove);
-  let [next, stopped] = index === job.from.axiom ? [job.from.test, job.stopped] : [0, 0];
+  let next = index === job.from.axiom ? job.from.test : 0;
   let running: number | undefined;
 
   const runTest = (test: number): void => {
@@ -80,9 +80,9 @@ function testAxiom(index: number, evaluator: Evaluator, members: Members): void 
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
       if (running !== undefined) groups.add(running, () => ({ error: `timed out after ${job.timeout} ms` }));
-      stopped++;
+      isDone = ++job.stopped >= MAX_STOPPED_TESTS;
     }
-    isDone = next >= axiom.tests || stopped >= MAX_STOPPED_TESTS;
+    isDone ||= next >= axiom.tests;
     const unresolved = isDone && members.setupError();
     if (unresolved) throw unresolved;
     const position = isDone ? { axiom: index + 1, test: 0 } : { axiom: index, test: next };
@@ -91,7 +91,7 @@ function testAxiom(index: number, evaluator: Evaluator, members: Members): void 
       axiom: index,
       groups: groups.flush(),
       next: position,
-      stopped: isDone ? 0 : stopped,
+      stopped: job.stopped,
     });
   }
 }

@@ -14,7 +14,7 @@ export interface Job {
   from: Position;
   /** How many tests to report one at a time, so that one which kills the process can be named. */
   careful: number;
-  /** How many tests of that first axiom have hung or crashed. */
+  /** How many tests have hung or crashed. */
   stopped: number;
 }
 
@@ -23,8 +23,8 @@ export interface Position {
   test: number;
 }
 
-/** Hangs and crashes are slow, so after this many the rest of an axiom's tests are left out. */
-export const MAX_STOPPED_TESTS = 25;
+/** Hangs and crashes are slow, so from this many on, each one ends its axiom's tests. */
+export const MAX_STOPPED_TESTS = 20;
 
 /** Why a test failed: it threw, hung or crashed, or else its two sides, or its value, were these. */
 export interface Verdict {

@@ -90,7 +90,7 @@ export async function recordAxioms(options: AxiomOptions): Promise<Profile> {
       }
       if (outcome.untried > 0) {
         builder.notes.add(
-          `${outcome.untried} tests of ${name} were left out, after ${MAX_STOPPED_TESTS} had hung or crashed.`,
+          `${outcome.untried} tests of ${name} were left out, after ${MAX_STOPPED_TESTS} or more in this run had hung or crashed.`,
         );
       }
       return outcome;

@@ -14,6 +14,8 @@ import { type GroupReport, type Job, MAX_STOPPED_TESTS, type Report } from './pr
 /** Beyond a test's own limit, for a call that even a timed script can't stop. */
 const GRACE_MILLISECONDS = 5000;
 const LOAD_MILLISECONDS = 30_000;
+/** Crashes come in runs, so the tests just after one are reported singly too. */
+const CAREFUL_TESTS = 1000;
 
 export interface TestRun {
   cwd: string;
@@ -58,11 +60,8 @@ export async function runTests(
         tests: 1,
         verdict: { error: [death.summary, death.detail].filter(Boolean).join(': ') },
       });
-      const isDone = test + 1 >= axioms[axiom].tests || ++job.stopped >= MAX_STOPPED_TESTS;
-      Object.assign(
-        job,
-        isDone ? { from: { axiom: axiom + 1, test: 0 }, stopped: 0 } : { from: { axiom, test: test + 1 } },
-      );
+      const isDone = ++job.stopped >= MAX_STOPPED_TESTS || test + 1 >= axioms[axiom].tests;
+      job.from = isDone ? { axiom: axiom + 1, test: 0 } : { axiom, test: test + 1 };
       job.careful = CAREFUL_TESTS;
     } else {
       // Which test it was is not known yet. It lies in this axiom, since each ends with a report.
@@ -71,9 +70,6 @@ export async function runTests(
   }
   return results;
 }
-
-/** Crashes come in runs, so the tests just after one are reported singly too. */
-const CAREFUL_TESTS = 1000;
 
 /** Gives the way that the process ended, which matters only if tests are left. */
 async function runProcess(

@@ -116,6 +116,20 @@ test('a hang, an exit or a crash fails its own test and no other', () => {
   ]);
 });
 
+test('when everything hangs, the run still ends, and says what it left out', () => {
+  const dir = project({
+    't.axioms': 'first spin(int n)\nsecond spin(n)',
+    't.signatures': 'boolean spin (int)',
+    't.vectors': numbers(100),
+    't.cjs': 'exports.spin = () => { for (;;); };',
+  });
+  const { axioms } = run(dir, ['t.axioms', '--timeout', '1']);
+  expect(axioms.map(({ failures, untried }) => [failures, untried])).toEqual([
+    [20, 80],
+    [1, 99],
+  ]);
+});
+
 test('a million tests run in a small heap, with progress, and their counts add up', () => {
   const dir = project({
     't.axioms': 'commutes add(add(int a, int b), int c) == add(c, add(b, a))',
