@@ -2,6 +2,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { bundlePath } from '../../common/files';
 import { UsageError } from '../../common/usage-error';
+import { SOURCE_FILE } from '../../hooks/file-filter';
 import { inheritedVariables, SHIM_FOLDER, shimmedPath } from '../../hooks/inheritance';
 import { nodeShim } from '../../hooks/node-shim';
 import { Session } from '../../hooks/session';
@@ -68,7 +69,7 @@ export async function recordShared(options: SharedOptions): Promise<Profile> {
   const script = file === undefined ? undefined : resolve(store.cwd, file);
   const session = new Session({
     store,
-    include: script && include.length === 0 ? ['.', script] : include,
+    include: include.length > 0 ? include : ['.', ...scriptsIn(script ? [script] : command!, store)],
     exclude,
   });
   try {
@@ -81,6 +82,13 @@ export async function recordShared(options: SharedOptions): Promise<Profile> {
   } finally {
     session.dispose();
   }
+}
+
+/** A program that is named is meant, even if it lies elsewhere or is called like a test. */
+function scriptsIn(words: string[], { cwd }: Store): string[] {
+  return words.filter(
+    (word) => SOURCE_FILE.test(word) && !word.includes('node_modules') && existsSync(resolve(cwd, word)),
+  );
 }
 
 function scriptCommand(script: string, store: Store): string[] {

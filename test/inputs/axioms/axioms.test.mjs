@@ -20,12 +20,15 @@ const failing = ({ axioms, stderr }) =>
   axioms?.filter(({ failures }) => failures > 0).map(({ name }) => name) ?? stderr;
 const numbers = (count) => Array.from({ length: count }, (_, index) => `n${index} ${index}`).join('\n');
 
-test('the ring queue: exact counts, and a profile like any other', () => {
+test('the ring queue: exact counts, the faulty line, and a profile like any other', () => {
   const dir = copyOf(join(import.meta.dirname, 'fixtures/ring'));
   const truth = JSON.parse(readFileSync(join(dir, 'truth.json'), 'utf8'));
   const result = run(dir, ['adt.axioms', '--module', 'adt.cjs']);
   expect(result.status).toBe(1);
   expect(counts(result)).toEqual(truth.axioms);
+  for (const { suspects } of [result, result.axioms[5], cliJson(dir, ['compare'])]) {
+    expect(suspects.slice(0, 5).map(({ line }) => line)).toContain(truth.faultLine);
+  }
   expect(result.axioms[4].examples[0]).toEqual({
     assignment: { q: 'wrapped', x: 'a' },
     left: '22',

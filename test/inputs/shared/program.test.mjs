@@ -110,6 +110,15 @@ test('a killed program keeps its hazards, and one that loads nothing says so', (
   );
 });
 
+test('a test file that the command names is watched, in the process that the runner starts', () => {
+  const dir = project({
+    'counter.test.cjs': readFileSync(join(import.meta.dirname, 'fixtures/racy/counter.cjs')),
+  });
+  expect(cliJson(dir, ['shared', '--', process.execPath, '--test', 'counter.test.cjs']).hazards).toHaveLength(
+    1,
+  );
+});
+
 test.each([[[]], [['missing.js']], [['--trace', 'a.txt']], [['--variables', 'a.txt', '--trace', 'b.txt']]])(
   'bad usage exits with 2: %j',
   (args) => {
