@@ -1,5 +1,6 @@
 /** What comparing two sets gives. All of it is plain JSON. */
 import type { Span } from '../common/lines';
+import type { StartKind } from '../graph/graph';
 import type { Place } from './coverage';
 
 export interface Comparison {
@@ -35,6 +36,8 @@ export interface Divergence extends Place {
   counts: Record<string, number>;
   /** By set: how many inputs ran it. `Comparison.sizes` says out of how many. */
   inputCounts: Record<string, number>;
+  /** Where the prefix starts: at the call, or such as at the head of a loop that has come round. */
+  start?: { kind: StartKind; line: number };
   /** The shortest run of decisions, from the path's start, that A never took. */
   prefix: PrefixStep[];
   /** The names of B's inputs that ran it; at most 1,000. */

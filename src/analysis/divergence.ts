@@ -1,5 +1,6 @@
 import { groupBy } from '../common/group-by';
 import type { Span } from '../common/lines';
+import { pathsOf } from '../graph/paths';
 import { findCauses } from './causes';
 import type { Divergence, PrefixStep, Suspect } from './comparison';
 import { type Contrast, idsOf, type UnitContrast } from './contrast';
@@ -34,10 +35,7 @@ export function divergencesOf(contrast: Contrast, suspects: Suspect[]): Divergen
     suspicionOf(finding) * results.get(finding)!.inputCounts[contrast.b.name];
   const findings = [...heaviestFirst(paths, weightOf), ...heaviestFirst(calls, weightOf), ...rates];
 
-  const causes = findCauses(findings, (cause, effect) => {
-    const names = results.get(cause)!.inputs;
-    return names.length === NAMES_LISTED || names.includes(results.get(effect)!.inputs[0]);
-  });
+  const causes = findCauses(findings, (finding) => results.get(finding)!.inputs);
   const roots = findings.filter((finding) => !causes.has(finding));
   const indexes = new Map(roots.map((root, index) => [root, index]));
   return [...roots, ...causes.keys()].map((finding, index) => {
@@ -97,6 +95,7 @@ function countFindings({ profile, a, b, pathless }: Contrast, findings: Finding[
         summary: '',
         counts: bySet(ofA.runs[index], ofB.runs[index]),
         inputCounts: bySet(ofA.inputs[index], ofB.inputs[index]),
+        ...(!pathless && kind !== 'call' && { start: startOf(finding) }),
         prefix,
         inputs: names[index],
         instead: instead.map(({ step }) => ({
@@ -115,6 +114,11 @@ function countFindings({ profile, a, b, pathless }: Contrast, findings: Finding[
   );
 }
 
+function startOf({ at, paths }: Finding): Divergence['start'] {
+  const { kind, at: offset } = pathsOf(at.unit).graph.starts[paths[0].start];
+  return { kind, line: at.file.lines.lineAt(offset) };
+}
+
 function markKeySteps({ at, prefix, depths, paths }: Finding): void {
   if (!depths) return;
   const key = keyDepths(paths[0], depths, at.a);
@@ -125,11 +129,13 @@ function markKeySteps({ at, prefix, depths, paths }: Finding): void {
 
 function summaryOf(contrast: Contrast, divergence: Divergence): string {
   const { a, b } = contrast;
-  const { kind, prefix, counts, inputCounts } = divergence;
+  const { kind, start, prefix, counts, inputCounts } = divergence;
   const evidence = (verb: string): string =>
     evidenceWords(a, inputCounts[a.name], b, inputCounts[b.name], verb);
   if (kind === 'call') return `${evidence('run')} \`${divergence.function}\``;
-  if (kind === 'path') return `${evidence('take')} ${prefixWords(prefix)}`;
+  const round =
+    start?.kind === 'loop' && prefix[0]?.outcome !== 'again' ? ', once a loop has come round' : '';
+  if (kind === 'path') return `${evidence('take')} ${prefixWords(prefix)}${round}`;
   const [rateA, rateB] = [a, b].map(({ name, weight }) =>
     (counts[name] / weight).toLocaleString('en-US', { maximumSignificantDigits: 3 }),
   );

@@ -1,4 +1,4 @@
-import type { Comparison, Divergence, PrefixStep, Suspect } from '../analysis/comparison';
+import type { Comparison, Divergence, Suspect } from '../analysis/comparison';
 import { formatCount } from '../analysis/figures';
 import { groupBy } from '../common/group-by';
 import { counted } from '../analysis/words';
@@ -93,7 +93,7 @@ function storySections(
   colors: Colors,
 ): string[][] {
   const [first, ...alike] = story;
-  const { kind, file, line, summary, prefix, inputs, inputCounts, instead } = first;
+  const { kind, file, line, summary, inputs, inputCounts, instead } = first;
   const { sets, sizes, divergences } = comparison;
   const [a, b] = sets;
   const share = (name: string): string => `${formatCount(inputCounts[name])} of ${formatCount(sizes[name])}`;
@@ -103,34 +103,33 @@ function storySections(
   );
 
   const facts = [['Evidence:', `${share(b)} against ${share(a)} ("${b}" against "${a}")`]];
-  facts.push(['Inputs:', listed(inputs, inputCounts[b])]);
+  facts.push(...listRows('Inputs:', inputs, inputCounts[b]));
   for (const { text, outcome, inputs: count } of instead) {
     const who = `${formatCount(count)} of ${formatCount(sizes[a])} in "${a}"`;
     facts.push(['Instead:', `${who} came the same way and took \`${text}\` ${outcome}`]);
   }
   if (alike.length > 0) {
     const names = [...new Set(alike.flatMap((other) => other.inputs))];
-    facts.push([
-      'Likewise:',
-      `${counted(alike.length, 'other way')} to this decision, taken by ${listed(names)}`,
-    ]);
+    facts.push(
+      ['Likewise:', `${counted(alike.length, 'other way')} to this decision, taken by`],
+      ...listRows('', names),
+    );
   }
-  if (effects.length > 0) {
-    facts.push([
-      'Leads to:',
-      listed(effects.map((effect) => `${effect.function} (${effect.file}:${effect.line})`)),
-    ]);
-  }
+  facts.push(
+    ...listRows('Leads to:', [
+      ...new Set(effects.map((effect) => `${effect.function} (${effect.file}:${effect.line})`)),
+    ]),
+  );
   return [
     [colors.bold(printable(heading)), ...indented([printable(summary)])],
     indented(codeFrame(profile.files[first.fileIndex], first.span, colors)),
-    indented(prefixLines(prefix, kind === 'path')),
+    indented(prefixLines(first)),
     indented(tableLines(facts)),
   ];
 }
 
 /** A long prefix is told by its key steps and its last few. */
-function prefixLines(prefix: PrefixStep[], isParting: boolean): string[] {
+function prefixLines({ kind, start, prefix }: Divergence): string[] {
   const rows: string[][] = [];
   let skipped = 0;
   prefix.forEach(({ line, text, outcome, key }, index) => {
@@ -138,14 +137,20 @@ function prefixLines(prefix: PrefixStep[], isParting: boolean): string[] {
     if (skipped > 0) rows.push(['', `… ${counted(skipped, 'decision')}`]);
     skipped = 0;
     const remark = index === prefix.length - 1 ? '<- parts here' : key ? '<- together with this' : '';
-    rows.push([`line ${line}`, text, outcome, isParting ? remark : '']);
+    rows.push([`line ${line}`, text, outcome, kind === 'path' ? remark : '']);
   });
-  return rows.length > 0 ? ['Decisions:', ...tableLines(rows).map((row) => `  ${row}`)] : [];
+  const from =
+    start?.kind === 'entry'
+      ? 'the call'
+      : `${start?.kind === 'loop' ? 'a later round of the loop at ' : ''}line ${start?.line}`;
+  const heading = start ? `Decisions, from ${from}:` : 'Decision:';
+  return rows.length > 0 ? [heading, ...tableLines(rows).map((row) => `  ${row}`)] : [];
 }
 
-function listed(names: string[], total = names.length): string {
-  const shown = names.slice(0, LISTED).join('; ');
-  return total > LISTED ? `${shown}; and ${formatCount(total - LISTED)} more` : shown;
+/** One item a row, under a label. */
+function listRows(label: string, items: string[], total = items.length): string[][] {
+  const rest = total > LISTED ? [`and ${formatCount(total - LISTED)} more`] : [];
+  return [...items.slice(0, LISTED), ...rest].map((item, index) => [index === 0 ? label : '', item]);
 }
 
 function indented(lines: string[]): string[] {

@@ -112,6 +112,29 @@ function f(rare, n) {
   );
 });
 
+test("a shared helper's new path, and the callers that an exception interrupts, are effects", () => {
+  const source = `function pad(text) { return text ? text : '-'; }
+function check(n) { if (n < 0) throw new Error('negative'); }
+function outer(n) { [n].forEach(check); return n; }
+function f(n, blank) {
+  pad('x');
+  if (blank) pad('');
+  outer(n);
+}`;
+  const { profile } = profiled(source, { usual: [[1, false]], blank: [[1, true]], negative: [[-1, false]] });
+  const found = (set) =>
+    compareSets(profile, 'usual', set).divergences.map(({ line, causedBy }) => [line, causedBy]);
+  expect(found('blank')).toEqual([
+    [6, undefined],
+    [1, 0],
+  ]);
+  expect(found('negative').sort()).toEqual([
+    [2, undefined],
+    [3, 0],
+    [7, 0],
+  ]);
+});
+
 test('a rate of 100 to 1 per input is a weaker finding; a larger set is none', () => {
   const source = 'function step() {}\nfunction f(n) {\n  for (let i = 0; i < n; i++) step();\n}';
   const { profile } = profiled(source, { short: [[3], [3]], longer: [[100]], long: [[1000]] });

@@ -29,7 +29,7 @@ test('compare shows the place, the decisions, the evidence and what the other se
      4 |   if (c) globalThis.c = 1;
      5 |   return 0;
 
-   Decisions:
+   Decisions, from the call:
      line 2  a  true  <- together with this
      line 3  b  true  <- parts here
 
