@@ -2,9 +2,10 @@
 import { displayPath } from '../common/files';
 import type { IterationDetails, SoakRecord } from '../inputs/soak/record';
 import type { Input, Profile } from '../profile/profile';
-import { compareInputs } from './compare';
 import type { Suspect } from './comparison';
-import { rankSuspects } from './ranking';
+import { contrastOf, type NamedInputs } from './contrast';
+import { firstParting } from './first-parting';
+import { rankSuspects, suspectsOf } from './ranking';
 import type { SoakFinding } from './soak-result';
 
 const MAX_SUSPECTS = 50;
@@ -57,24 +58,14 @@ function ofIterations(suspect: Suspect): Suspect {
   return { ...suspect, reason };
 }
 
-type Side = Parameters<typeof compareInputs>[1];
-
-/** The input is the same on both sides, so the decision where they part is the cause, and what follows it an effect. */
-function partingLines(profile: Profile, usual: Side, odd: Side): Suspect[] {
+/** The usual ranking, led by the decision where the two kinds of iteration first part. */
+function partingLines(profile: Profile, usual: NamedInputs, odd: NamedInputs): Suspect[] {
   if (odd.inputs.length === 0) return [];
-  if (usual.inputs.length === 0) return rankSuspects(profile, [], odd.inputs);
-  const { divergences, suspects } = compareInputs(profile, usual, odd);
-  // A decision that only some of the odd iterations took may be chance. One that all took comes first.
-  const deciding = divergences
-    .filter(({ kind, inputCounts }) => kind === 'path' && inputCounts[odd.name] > odd.inputs.length / 2)
-    .slice(0, 1)
-    .map(({ file, line, summary }) => ({ file, line, score: 1, reason: summary }));
-  return [
-    ...deciding,
-    ...suspects.filter(
-      ({ file, line }) => !deciding.some((first) => first.file === file && first.line === line),
-    ),
-  ];
+  const contrast = contrastOf(profile, usual, odd);
+  const suspects = suspectsOf(contrast);
+  const first = firstParting(contrast);
+  const index = suspects.findIndex(({ file, line }) => file === first?.file && line === first.line);
+  return index < 0 ? suspects : [{ ...suspects[index], score: 1 }, ...suspects.toSpliced(index, 1)];
 }
 
 function openingLines(profile: Profile, iterations: Input[]): Suspect[] {

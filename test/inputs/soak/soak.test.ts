@@ -13,6 +13,8 @@ const SAMPLE = [
   'descriptor-leak',
   'timer-leak',
   'rare-failure',
+  'passed-on-failure',
+  'passed-down-failure',
   'lost-wake-up',
   'late-crash',
   'slow-path-drift',
