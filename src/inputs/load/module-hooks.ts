@@ -1,7 +1,6 @@
 /** Teaches `import` the project's TypeScript, JSX and paths, and gives each generation its own modules. */
 import { createRequire, type LoadHookContext, type ResolveHookContext } from 'node:module';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { currentRecorder } from '../../hooks/recorder-handle';
 import { Compiler, exportedNames } from './compile';
 import { isDeclaredModule, isDependency, needsCompiling } from './project';
 import { findFile, resolveInProject } from './resolve';
@@ -92,18 +91,16 @@ export class ModuleHooks {
   load(url: string, context: LoadHookContext, next: Next<LoadHookContext, Loaded>): Eventually<Loaded> {
     if (isRequire(context) || !url.startsWith('file:')) return next(url, context);
     const file = fileURLToPath(url);
-    const recorder = currentRecorder();
-    const isCompiled = needsCompiling(file) || (this.state[COMPILE_ALL] && !isDependency(file));
-    if (!isCompiled && !recorder?.includes(file)) return next(url, context);
     const compiled = (loaded: Loaded): Loaded => {
       const { format, source = '' } = loaded;
       if (format !== 'module') return loaded;
       const text = typeof source === 'string' ? source : new TextDecoder().decode(source as ArrayBuffer);
-      // In the thread of Node 22's hooks, the text comes without probes.
-      const probed = recorder?.instrument(file, text) ?? text;
-      return { format, source: isCompiled ? this.compiler.compile(file, probed, 'esm') : probed };
+      return { format, source: this.compiler.compile(file, text, 'esm') };
     };
-    if (!needsCompiling(file)) return then(() => next(url, context), compiled);
+    if (!needsCompiling(file)) {
+      const isChecked = this.state[COMPILE_ALL] && !isDependency(file);
+      return isChecked ? then(() => next(url, context), compiled) : next(url, context);
+    }
     if (isDeclaredModule(file) || (this.state[ALL_MODULES] && !file.endsWith('.cts'))) {
       return then(() => next(url, { ...context, format: 'module' }), compiled);
     }
