@@ -107,7 +107,7 @@ function coverageOf(profile, fileIndex, pathsOf) {
   };
 }
 
-/** The first `count` edits of an endless, fixed series that takes the kinds in turn. */
+/** The first `count` different edits of a fixed series that takes the kinds in turn. */
 export function seededEdits(dir, profile, pathsOf, count) {
   const byKind = new Map();
   const offer = (kind, edit) => (byKind.get(kind) ?? byKind.set(kind, []).get(kind)).push({ kind, ...edit });
@@ -144,7 +144,10 @@ export function seededEdits(dir, profile, pathsOf, count) {
 
   const kinds = [...byKind.keys()].sort();
   const pick = seeded(7);
-  return Array.from({ length: count }, (_, index) => pick(byKind.get(kinds[index % kinds.length])));
+  const edits = new Set();
+  const most = Math.min(count, [...byKind.values()].flat().length);
+  for (let turn = 0; edits.size < most; turn++) edits.add(pick(byKind.get(kinds[turn % kinds.length])));
+  return [...edits];
 }
 
 /** By file, the text with the edits made. They must not overlap. */

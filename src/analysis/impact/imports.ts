@@ -2,7 +2,7 @@
 import { WHOLE } from './effects';
 import { ANY_FILE, type Project } from './project';
 import type { SourceFile } from './source-file';
-import { keyOf, kid, kidsOf, stringIn, type Tree } from './tree';
+import { chainOf, keyOf, kid, kidsOf, stringIn, type Tree } from './tree';
 
 export type Use =
   /** This expression has the export's value, or a value with the export in it. */
@@ -24,6 +24,7 @@ export function usesOfExport(project: Project, importer: SourceFile, path: strin
     const parent = tree.parent!;
     const target = tree.role === 'init' ? kid(parent, 'id') : undefined;
     if (parent.type === 'AwaitExpression') useWhole(parent);
+    else if (isPassedOn(tree)) uses.push({ kind: 'export', key });
     else if (parent.type === 'MemberExpression' && tree.role === 'object') {
       const name = keyOf(parent);
       if (isKey(name) || name === 'default' || name === 'then') uses.push({ kind: 'site', tree: parent });
@@ -71,6 +72,13 @@ export function usesOfExport(project: Project, importer: SourceFile, path: strin
     if (isMatch) useWhole(call);
   }
   return uses;
+}
+
+/** True in `module.exports = other` and `module.exports = { ...other }`. */
+function isPassedOn(tree: Tree): boolean {
+  const isSpread = tree.parent!.type === 'SpreadElement' && tree.parent!.parent!.type === 'ObjectExpression';
+  const { role, parent } = isSpread ? tree.parent!.parent! : tree;
+  return role === 'right' && parent!.parent!.type === 'ExpressionStatement' && chainOf(parent!.kids[0]).join('.') === 'module.exports';
 }
 
 function isModule(project: Project, path: string): boolean {

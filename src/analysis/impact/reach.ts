@@ -22,6 +22,7 @@ export const REASONS = {
   reads: 'ran code that uses the changed definition',
   setUp: 'the changed code ran before it, in a hook or as a module loaded',
   loads: 'loads the changed module, whose effects may reach anywhere',
+  stops: 'the change may stop a file from loading, and Mocha then runs no test',
   state: 'reads state that an affected input may have left',
 };
 
@@ -97,7 +98,7 @@ export class Reach {
     const { suite } = this.program;
     this.module(path);
     if (suite.runners.has('mocha') && suite.usersOfModule(path).length > 0)
-      this.add(suite.all, 'Mocha stops at a file that does not load');
+      this.add(suite.all, REASONS.stops);
   }
 
   variable(file: SourceFile, name: string, place: Tree): void {
@@ -155,7 +156,7 @@ export class Reach {
     for (const [where, tree] of lookupsOf(program.project, file, owner, key)) {
       // Code that is not ours may call the method that this one hides.
       if (isFunction(tree)) lookers.ran(program.runs.callersOf(where.path, tree), REASONS.reads);
-      else if (tree.role !== 'left' || keyOf(tree) !== key) lookers.site(where, tree);
+      else if (tree.role !== 'left' || keyOf(tree) !== key || closest(tree, isFunction)) lookers.site(where, tree);
     }
     if (half || lookers.inputs.size === 0) return;
     const { inputs } = this.haversOf(file.bindingAt(owner, file.root), file);

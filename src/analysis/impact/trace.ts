@@ -1,6 +1,7 @@
 /** For each change, the inputs of a profile that can feel it. The profile may be of either version. */
 import { messageOf } from '../../common/usage-error';
 import { CODE_FILE } from '../../hooks/project-files';
+import { testDetailsOf } from '../../hooks/runners/test-details';
 import { inputKey, isUnwatched, surroundingsOf } from '../../hooks/surroundings';
 import type { Profile } from '../../profile/profile';
 import { otherSide, type Side } from './align';
@@ -47,8 +48,15 @@ export class Trace implements Program {
       const { subtests } = this.runs;
       for (const input of [...reach.inputs.keys()])
         reach.add(subtests.around(input), 'one of its subtests is affected');
+      if (side === 'before' && this.mayStopMocha(traced, reach)) reach.add(this.suite.all, REASONS.stops);
       if (reach.inputs.size > 0 || !traced.isTextOnly) this.reached.set(traced, reach.inputs);
     }
+  }
+
+  /** Code that runs as a file loads may now throw, and Mocha then runs no test of any file. */
+  private mayStopMocha({ change: { kind } }: TracedChange, { inputs }: Reach): boolean {
+    if (!this.suite.runners.has('mocha') || kind === 'DATA' || kind === 'TEST') return false;
+    return [...inputs].some(([input, reason]) => reason === REASONS.loads || testDetailsOf(this.suite.inputs[input])?.role === 'load');
   }
 
   private followEdits({ change: { file }, edits }: TracedChange, reach: Reach): void {

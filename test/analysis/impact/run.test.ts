@@ -115,6 +115,19 @@ test('drops deleted tests, moves to edited comments without running, and recover
   expect(essenceOf(dir, 'full')).toEqual(essenceOf(dir, 'run'));
 });
 
+test('a cancelled run leaves the profile as it was', async () => {
+  const { command, header } = RUNNERS['node:test'];
+  const dir = project({ ...LIBRARY, 'other.test.js': testFile(header, 'other', { twice: 'lib.twice(2) === 4' }) });
+  spectra(dir, 'run', '--', ...command);
+  const stored = readFileSync(join(dir, '.path-spectra/run.profile'));
+  edit(dir, { 'other.js': ['2 * n', 'n + n'] });
+  const controller = new AbortController();
+  const running = api.runAffected({ cwd: dir, signal: controller.signal, stdout: 'stderr' });
+  controller.abort();
+  await expect(running).rejects.toThrow(/abort/i);
+  expect(readFileSync(join(dir, '.path-spectra/run.profile')).equals(stored)).toBe(true);
+});
+
 const INPUTS = {
   function: './price.js#price',
   sets: {
@@ -214,7 +227,7 @@ test('compares with a revision, also for inputs that still pass', async () => {
   );
 });
 
-test("compares today's tests with a revision that lacks them", async () => {
+test("compares today's tests with a revision that lacks them", () => {
   const dir = runnerProject(LIBRARY);
   committed(dir);
   edit(dir, {
@@ -226,7 +239,7 @@ test("compares today's tests with a revision that lacks them", async () => {
     }),
   });
   spectra(dir, 'run', '--', 'node_modules/.bin/mocha', '*.test.js');
-  const stdout = api.baseComparisonText(await api.compareBase({ cwd: dir, base: 'HEAD' }));
+  const { stdout } = spectra(dir, 'compare', '--base', 'HEAD');
   expect(stdout).toContain('1 of 3 inputs went differently than at HEAD');
   expect(stdout).toMatch(/small +passed +price.js:3 in price: `n === 1` true/);
 });

@@ -1,3 +1,4 @@
+import { transformSync } from 'esbuild';
 import { expect, test } from 'vitest';
 import { runnerProject } from '../../hooks/runners/support';
 import { project } from '../../support';
@@ -10,7 +11,8 @@ const DOUBLE_LIMIT = LIMIT * 2;
 const NAMES = { a: 'apple' };
 module.exports = { TAX, LIMIT, DOUBLE_LIMIT, NAMES };
 `,
-  'lib/price.js': `const { TAX, DOUBLE_LIMIT } = require('./rates');
+  'lib/index.js': "module.exports = { ...require('./rates') };",
+  'lib/price.js': `const { TAX, DOUBLE_LIMIT } = require('.');
 function price(n, member) {
   if (member) {
     return n - 1;
@@ -121,6 +123,8 @@ const ANIMALS = ['cat speaks', 'dog speaks', 'dog walks', 'words'];
 const TABLE = ['first lazy', 'first square', 'greeting', 'line > is open', 'second lazy', 'second square'];
 const ALL = [...PRICE, ...ANIMALS, ...TABLE];
 
+const asOnWindows = (file) => `\ufeff${SHOP[file].replaceAll('\n', '\r\n')}`;
+
 // Each row: what is edited, the edits, the atomic changes, and exactly the tests to select.
 const ROWS = [
   ['nothing', {}, [], []],
@@ -130,6 +134,7 @@ const ROWS = [
     [],
     [],
   ],
+  ['line ends and a byte order mark', { 'lib/price.js': asOnWindows('lib/price.js') }, [], []],
   ['a comment in a test', { 'test/price.test.js': ["it('one'", "// Why.\nit('one'"] }, [], []],
   ['a file that nothing reads', { 'README.md': 'A fine shop.' }, [], []],
   [
@@ -155,13 +160,6 @@ const ROWS = [
   ['a constant', { 'lib/rates.js': ['20', '21'] }, ['ML TAX'], ['guest']],
   ['a constant under another', { 'lib/rates.js': ['100', '50'] }, ['ML LIMIT'], ['huge', 'limit']],
   ['a constant that nobody reads', { 'lib/rates.js': ['apple', 'pear'] }, ['ML NAMES'], []],
-  ['a constant that may throw', { 'lib/rates.js': ["'apple'", "JSON.parse('{')"] }, ['ML NAMES'], PRICE],
-  [
-    'a new side effect',
-    { 'lib/animals.js': ['module.exports', 'delete Animal.prototype.walk;\nmodule.exports'] },
-    ['ML delete Animal.prototype.walk;'],
-    ANIMALS,
-  ],
   [
     'a new function',
     { 'lib/price.js': ['function kind', 'function spare() {}\nfunction kind'] },
@@ -234,10 +232,8 @@ const ROWS = [
     ['CM Lazy.work'],
     ['first lazy', 'second lazy'],
   ],
-  ['code that ran at load', { 'lib/table.js': ['hello', 'hi'] }, ['CM greet'], TABLE],
   ['code that ran in a hook', { 'lib/table.js': ["'open'", "'shut'"] }, ['CM connect'], ['line > is open']],
   ['a data file', { 'data/words.txt': 'abd' }, ['DATA'], ['words']],
-  ['a helper', { 'test/helper.js': ['strictEqual', 'notEqual'] }, ['FILE'], PRICE],
   [
     'a test file',
     { 'test/animals.test.js': ["it('words'", "it('new', () => {});\nit('words'"] },
@@ -254,7 +250,18 @@ const ROWS = [
   ['a lock file', { 'package-lock.json': '{}' }, ['DEPENDENCY'], ALL],
 ];
 
-const SYNTAX_ERROR = { 'lib/animals.js': ['class Cat', 'class class'] };
+const AT_LOAD = [
+  ['a constant that may throw', { 'lib/rates.js': ["'apple'", "JSON.parse('{')"] }, ['ML NAMES'], PRICE],
+  [
+    'a new side effect',
+    { 'lib/animals.js': ['module.exports', 'delete Animal.prototype.walk;\nmodule.exports'] },
+    ['ML delete Animal.prototype.walk;'],
+    ANIMALS,
+  ],
+  ['code that ran at load', { 'lib/table.js': ['hello', 'hi'] }, ['CM greet'], TABLE],
+  ['a helper', { 'test/helper.js': ['strictEqual', 'notEqual'] }, ['FILE'], PRICE],
+  ['a syntax error', { 'lib/animals.js': ['class Cat', 'class class'] }, ['FILE'], ANIMALS],
+];
 
 const describeChanges = ({ changes }) =>
   changes.map(({ kind, name }) => [kind, name].filter(Boolean).join(' ')).sort();
@@ -270,7 +277,8 @@ function check(dir, rows) {
 test('selects exactly the tests that each edit can affect, when files share their modules', () => {
   const dir = runnerProject(SHOP);
   expect(spectra(dir, 'run', '--', 'mocha', 'test/*.test.js').status).toBe(0);
-  check(dir, [...ROWS, ['a syntax error', SYNTAX_ERROR, ['FILE'], ALL]]);
+  // Mocha runs no test if one file throws as it loads.
+  check(dir, [...ROWS, ...AT_LOAD.map((row) => row.with(3, ALL))]);
   expect(impactOf(dir, {}).total).toBe(ALL.length);
 });
 
@@ -283,7 +291,7 @@ test('selects the same tests when each file has a process', () => {
   );
   const files = Object.keys(SHOP).filter((file) => file.includes('.test.'));
   expect(spectra(dir, 'run', '--', 'node', '--test', ...files).status).toBe(0);
-  check(dir, [...ROWS, ['a syntax error', SYNTAX_ERROR, ['FILE'], ANIMALS]]);
+  check(dir, [...ROWS, ...AT_LOAD]);
 });
 
 test("selects the same tests under Jest's own loader", () => {
@@ -292,7 +300,7 @@ test("selects the same tests under Jest's own loader", () => {
     'test/table.test.js': SHOP['test/table.test.js'].replace('before(', 'beforeAll('),
   });
   expect(spectra(dir, 'run', '--', 'jest', '-i').status).toBe(0);
-  check(dir, ROWS);
+  check(dir, [...ROWS, ...AT_LOAD]);
 });
 
 const MODULES = {
@@ -413,6 +421,19 @@ test('mode', () => expect(Mode.On).toBe(1));
     ['a lost export', { 'src/limits.ts': ['export const MIN = 1;\n', ''] }, ['ML MIN'], all],
     ['a file without probes', { 'src/index.ts': ['default as', 'MAX as'] }, ['ML MAX as MIDDLE'], ['middle']],
   ]);
+});
+
+test('selects the tests of a build when its source changes', () => {
+  const source = 'export const LIMIT: number = 5;\nexport const twice = (n: number) => n * 2;\n';
+  const { code } = transformSync(source, { loader: 'ts', format: 'cjs', sourcemap: 'inline', sourcefile: '../src/math.ts' });
+  const dir = project({
+    'src/math.ts': source,
+    'dist/math.js': code,
+    'math.test.js': "require('node:test')('limit', () => require('./dist/math').LIMIT);",
+    'other.test.js': "require('node:test')('other', () => {});",
+  });
+  spectra(dir, 'run', '--', 'node', '--test');
+  check(dir, [['a constant', { 'src/math.ts': ['5', '6'] }, ['ML LIMIT'], ['limit']]]);
 });
 
 test('says which changes need which', () => {
