@@ -24,7 +24,7 @@ const SHARES = {
   zod: 0.15,
 };
 const TOGETHER = 10;
-const TIMED_EDITS = 5;
+const TIMED_EDITS = 11;
 
 const text = (value) => ({ type: 'string', default: value });
 const { values: options } = parseArgs({
@@ -32,7 +32,7 @@ const { values: options } = parseArgs({
     edits: text('20'),
     trials: text('0'),
     releases: text('0'),
-    suites: text('find-my-way,libphonenumber-js'),
+    suites: text('find-my-way,zod'),
     verbose: { type: 'boolean' },
   },
 });
@@ -101,7 +101,7 @@ async function measure(suite) {
     edits,
     releases,
     blame: await measureBlame(subject, edits),
-    time: await measureTime(subject, edits),
+    time: await measureTime(subject, profile),
   };
 }
 
@@ -116,7 +116,10 @@ async function measureBlame(subject, edits) {
     const chosen = [culprit];
     const isApart = ({ edit }) =>
       chosen.every(
-        (each) => each.edit.file !== edit.file || each.edit.end < edit.start || edit.end < each.edit.start,
+        (each) =>
+          each.edit.file !== edit.file ||
+          ((!edit.text.includes('seededSpare') || each.edit.text !== edit.text) &&
+            (each.edit.end < edit.start || edit.end < each.edit.start)),
       );
     while (chosen.length < TOGETHER && quiet.some(isApart)) chosen.push(pick(quiet.filter(isApart)));
     if (chosen.length < TOGETHER) continue;
@@ -149,14 +152,16 @@ async function measureBlame(subject, edits) {
         ranks.slice(0, 20).join(),
       );
     if (ranks.length > 0) trials.push(ranks);
+    else
+      console.error(`${subject.suite.name}: a trial is left out, as the other nine edits hid the failure.`);
   }
   return trials;
 }
 
 /** The whole `impact` command, Node's start included, against the suite without any tool. */
-async function measureTime(subject, edits) {
+async function measureTime(subject, profile) {
   const selections = [];
-  for (const { edit } of edits.slice(0, TIMED_EDITS)) {
+  for (const edit of seededEdits(subject.dir, profile, api.pathsOf, TIMED_EDITS)) {
     const texts = textsWith(subject.dir, [edit]);
     selections.push(
       (await subject.withTexts(texts, () => subject.cli('impact', '--profile=base', '--json'))).seconds,

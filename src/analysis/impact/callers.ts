@@ -26,8 +26,15 @@ export class Callers {
     this.functions.set(tree, file);
     const isMaking = tree.parent!.raw.kind === 'constructor' || !isFunction(tree);
     const definition = isMaking ? closest(tree, isClass)! : tree;
-    this.addName(ownName(definition));
+    this.addName(ownName(definition), true);
     this.follow(file, definition, ownName(definition) === undefined);
+  }
+
+  private cameTo(file: SourceFile, use: Tree): boolean {
+    const { runs } = this.program;
+    const holder = runs.holderOf(file.path, use);
+    if (!holder || this.climbed.has(holder) || !this.mayHaveRun(file, holder)) return true;
+    return [...runs.reachers(file.path, holder, use)].some((each) => this.inputs.has(each));
   }
 
   private mayHaveRun(file: SourceFile, tree: Tree): boolean {
@@ -42,12 +49,15 @@ export class Callers {
     return answer;
   }
 
-  private addName(name: string | undefined): void {
+  /** With `isDirect`, it names the function itself, and not something that may hold it. */
+  private addName(name: string | undefined, isDirect = false): void {
     if (name === undefined || this.names.has(name)) return;
     this.names.add(name);
     for (const file of this.program.project.filesWith(name)) {
       for (const uses of [file.mentions.get(name), file.properties.get(name)]) {
-        for (const use of uses ?? []) if (use.role !== 'left') this.follow(file, use, true);
+        for (const use of uses ?? [])
+          if (use.role !== 'left' && !(isDirect && isOnlyLookedAt(use)))
+            this.follow(file, use, this.cameTo(file, use));
       }
       for (const local of file.renames.get(name) ?? []) this.addName(local);
     }
@@ -103,6 +113,14 @@ export class Callers {
       );
     }
   }
+}
+
+/** As in `x instanceof Shape` and `Shape.SIDES`. */
+function isOnlyLookedAt({ role, parent }: Tree): boolean {
+  return (
+    parent!.raw.operator === 'instanceof' ||
+    (role === 'object' && !/^(call|apply|bind)$/.test(keyOf(parent) ?? ''))
+  );
 }
 
 const WHOLE_IMPORT = /([\w$]+)(?:\s*=\s*require\(|(?:\s*,[^'";]*)?\s+from)\s*['"]([^'"]+)/g;

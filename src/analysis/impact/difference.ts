@@ -109,7 +109,7 @@ export class Difference {
       return isThere ? project.file(path) : new SourceFile(path, '');
     };
     const [before, after] = [versionOf('before'), versionOf('after')];
-    if (before && after) {
+    if (before && after && after.clashes <= before.clashes) {
       const changes = new FileChanges({ before, after }, (side, heir, key) =>
         mayInherit(this.projects[side], heir, key),
       );

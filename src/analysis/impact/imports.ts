@@ -78,7 +78,11 @@ export function usesOfExport(project: Project, importer: SourceFile, path: strin
 function isPassedOn(tree: Tree): boolean {
   const isSpread = tree.parent!.type === 'SpreadElement' && tree.parent!.parent!.type === 'ObjectExpression';
   const { role, parent } = isSpread ? tree.parent!.parent! : tree;
-  return role === 'right' && parent!.parent!.type === 'ExpressionStatement' && chainOf(parent!.kids[0]).join('.') === 'module.exports';
+  return (
+    role === 'right' &&
+    parent!.parent!.type === 'ExpressionStatement' &&
+    chainOf(parent!.kids[0]).join('.') === 'module.exports'
+  );
 }
 
 function isModule(project: Project, path: string): boolean {

@@ -156,7 +156,8 @@ export class Reach {
     for (const [where, tree] of lookupsOf(program.project, file, owner, key)) {
       // Code that is not ours may call the method that this one hides.
       if (isFunction(tree)) lookers.ran(program.runs.callersOf(where.path, tree), REASONS.reads);
-      else if (tree.role !== 'left' || keyOf(tree) !== key || closest(tree, isFunction)) lookers.site(where, tree);
+      else if (tree.role !== 'left' || keyOf(tree) !== key || closest(tree, isFunction))
+        lookers.site(where, tree);
     }
     if (half || lookers.inputs.size === 0) return;
     const { inputs } = this.haversOf(file.bindingAt(owner, file.root), file);

@@ -35,6 +35,8 @@ export class SourceFile {
   readonly classes: Tree[] = [];
   /** Calls, assignments, updates and deletions. */
   readonly actions: Tree[] = [];
+  /** Names that are declared twice where that is an error, which the parser does not look for. */
+  clashes = 0;
   private readonly scopes = new Map<Tree, Map<string, Binding>>();
   private readonly resolved = new Set<string>();
 
@@ -68,6 +70,8 @@ export class SourceFile {
   private declare(name: string, id: Tree | undefined, scope: Tree): Binding {
     let bindings = this.scopes.get(scope);
     if (!bindings) this.scopes.set(scope, (bindings = new Map()));
+    const earlier = bindings.get(name)?.id;
+    if (id && earlier && (isLexical(id) || isLexical(earlier))) this.clashes++;
     if (!bindings.has(name)) bindings.set(name, { name, id, scope, mentions: [] });
     return bindings.get(name)!;
   }
@@ -129,6 +133,16 @@ export function addTo<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item):
   const list = lists.get(key);
   if (list) list.push(item);
   else lists.set(key, [item]);
+}
+
+function isLexical(id: Tree): boolean {
+  const declaration = closest(id.parent, (tree) => isFunction(tree) || tree.type.endsWith('Declaration'));
+  if (declaration?.type !== 'FunctionDeclaration')
+    return (
+      /^(Class|Import)/.test(declaration?.type ?? '') || /^(let|const)$/.test(String(declaration?.raw.kind))
+    );
+  const scope = scopeDeclaredIn(id)!;
+  return scope.raw.sourceType === 'module';
 }
 
 export function isMention({ role, parent, type, name }: Tree): boolean {

@@ -56,7 +56,10 @@ export class Trace implements Program {
   /** Code that runs as a file loads may now throw, and Mocha then runs no test of any file. */
   private mayStopMocha({ change: { kind } }: TracedChange, { inputs }: Reach): boolean {
     if (!this.suite.runners.has('mocha') || kind === 'DATA' || kind === 'TEST') return false;
-    return [...inputs].some(([input, reason]) => reason === REASONS.loads || testDetailsOf(this.suite.inputs[input])?.role === 'load');
+    return [...inputs].some(
+      ([input, reason]) =>
+        reason === REASONS.loads || testDetailsOf(this.suite.inputs[input])?.role === 'load',
+    );
   }
 
   private followEdits({ change: { file }, edits }: TracedChange, reach: Reach): void {
@@ -124,9 +127,9 @@ export class Trace implements Program {
     }
     if (this.isImportedData(file)) reach.exported(file, WHOLE);
     else for (const importer of importers) reach.module(importer);
-    const { after } = this.difference.projects;
+    const { before, after } = this.difference.projects;
     const isThere = after.version.textOf(file) !== undefined;
-    if (CODE_FILE.test(file) && !after.file(file))
+    if (CODE_FILE.test(file) && (after.file(file)?.clashes ?? Infinity) > (before.file(file)?.clashes ?? 0))
       for (const path of isThere ? [file] : after.stillImporting(file)) reach.broken(path);
     const parsed = kind === 'DATA' ? undefined : project.file(file);
     for (const each of parsed?.functions ?? []) reach.holders.set(each, parsed!);

@@ -18,7 +18,9 @@ const { body } = fc.letrec((tie) => ({
 
 test('every part of either version has an equal twin or lies in an edit', () => {
   const property = fc.property(body, body, body, (shared, before, after) => {
-    const [old, now] = [before, after].map((text) => new SourceFile('a.js', `function h() {${shared}${text}}`));
+    const [old, now] = [before, after].map(
+      (text) => new SourceFile('a.js', `function h() {${shared}${text}}`),
+    );
     const alignment = new Alignment(old.root, now.root);
     expect(alignment.edits.length === 0).toBe(before === after);
     const edited = new Set(alignment.edits.flatMap((edit) => [edit.before.tree, edit.after.tree]));

@@ -117,7 +117,10 @@ test('drops deleted tests, moves to edited comments without running, and recover
 
 test('a cancelled run leaves the profile as it was', async () => {
   const { command, header } = RUNNERS['node:test'];
-  const dir = project({ ...LIBRARY, 'other.test.js': testFile(header, 'other', { twice: 'lib.twice(2) === 4' }) });
+  const dir = project({
+    ...LIBRARY,
+    'other.test.js': testFile(header, 'other', { twice: 'lib.twice(2) === 4' }),
+  });
   spectra(dir, 'run', '--', ...command);
   const stored = readFileSync(join(dir, '.path-spectra/run.profile'));
   edit(dir, { 'other.js': ['2 * n', 'n + n'] });

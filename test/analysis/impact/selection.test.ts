@@ -260,6 +260,12 @@ const AT_LOAD = [
   ],
   ['code that ran at load', { 'lib/table.js': ['hello', 'hi'] }, ['CM greet'], TABLE],
   ['a helper', { 'test/helper.js': ['strictEqual', 'notEqual'] }, ['FILE'], PRICE],
+  [
+    'a name declared twice',
+    { 'lib/animals.js': ['class Cat', 'const Dog = 1;\nclass Cat'] },
+    ['FILE'],
+    ANIMALS,
+  ],
   ['a syntax error', { 'lib/animals.js': ['class Cat', 'class class'] }, ['FILE'], ANIMALS],
 ];
 
@@ -425,7 +431,12 @@ test('mode', () => expect(Mode.On).toBe(1));
 
 test('selects the tests of a build when its source changes', () => {
   const source = 'export const LIMIT: number = 5;\nexport const twice = (n: number) => n * 2;\n';
-  const { code } = transformSync(source, { loader: 'ts', format: 'cjs', sourcemap: 'inline', sourcefile: '../src/math.ts' });
+  const { code } = transformSync(source, {
+    loader: 'ts',
+    format: 'cjs',
+    sourcemap: 'inline',
+    sourcefile: '../src/math.ts',
+  });
   const dir = project({
     'src/math.ts': source,
     'dist/math.js': code,
