@@ -82,7 +82,7 @@ for (const tests of SIZES) {
   for (const args of [
     ['compare'],
     ['compare', '--json'],
-    ['compare', 'failed', 'passed'],
+    ['compare', 'failed', 'passed', '--json'],
     ['inputs', '--at', 'src/7.js:9'],
   ]) {
     rows.push([tests, megabytes, `\`${args.join(' ')}\``, ...measure(args)]);

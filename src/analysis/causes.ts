@@ -1,11 +1,11 @@
 /** Which findings merely follow from others. Profiles hold no calls, so this goes by the source's names. */
+import { getOrAdd } from '../common/get-or-add';
 import { addTo, groupBy } from '../common/group-by';
 import type { Span } from '../common/lines';
 import type { Ending } from '../graph/graph';
 import { pathsOf } from '../graph/paths';
 import { ranOnlyBy, type UnitContrast } from './contrast';
 import type { Finding } from './findings';
-import { getOrAdd } from './sites';
 import { calledAs, tokensOf } from './words';
 
 /** A function can have any number of path findings, so only the best are looked into as effects. */

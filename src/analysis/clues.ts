@@ -1,8 +1,9 @@
 /** The events that tell B's inputs from A's better than merely getting there does. */
+import { getOrAdd } from '../common/get-or-add';
 import { groupBy } from '../common/group-by';
 import type { Contrast } from './contrast';
 import { Event, measure } from './events';
-import { getOrAdd, type Outcome, type UnitSites } from './sites';
+import { type Outcome, type UnitSites } from './sites';
 
 /** How many of a function's outcomes are tried in pairs: the ones that most of B's inputs take. */
 const PAIRED_OUTCOMES = 32;

@@ -1,3 +1,4 @@
+import { getOrAdd } from '../common/get-or-add';
 import { groupBy } from '../common/group-by';
 import { pathsOf } from '../graph/paths';
 import type { Unit } from '../graph/unit';
@@ -47,8 +48,8 @@ export function cumulativeCoverage(profile: Profile, inputs: Input[] = profile.i
         cover(covered, statement, figures.statements);
         cover(lines[file], profile.files[file].lines.lineAt(statement.start), figures.lines);
       }
-      if (!armsOf.has(unit)) armsOf.set(unit, new Set());
-      for (const arm of path.arms) cover(armsOf.get(unit)!, arm, figures.branches);
+      const arms = getOrAdd(armsOf, unit, () => new Set<number>());
+      for (const arm of path.arms) cover(arms, arm, figures.branches);
       if (unit.kind === 'function' && isCall(unit, number)) cover(covered, unit, figures.functions);
       if (addingPath.has(id)) figures.paths.covered++;
     }

@@ -1,3 +1,4 @@
+import { getOrAdd } from '../common/get-or-add';
 import { groupBy } from '../common/group-by';
 import type { Span } from '../common/lines';
 import { pathsOf } from '../graph/paths';
@@ -7,7 +8,6 @@ import { type Contrast, idsOf, type UnitContrast } from './contrast';
 import { evidenceWords } from './evidence';
 import { type Finding, findingsIn, rateRatio } from './findings';
 import { keyDepths } from './partings';
-import { getOrAdd } from './sites';
 import { GroupCounter } from './tally';
 import { counted } from './words';
 

@@ -2,6 +2,7 @@
  * Each clue hands out blame, the more the better it fits, among the lines that could be behind it.
  * docs/compare.md explains the method.
  */
+import { getOrAdd } from '../common/get-or-add';
 import { groupBy } from '../common/group-by';
 import type { Input, Profile } from '../profile/profile';
 import { decisiveClues, findClues } from './clues';
@@ -10,7 +11,7 @@ import { type Contrast, contrastOf } from './contrast';
 import { type Event, measure } from './events';
 import { type Grounds, reasonFor } from './reasons';
 import { LineIndex } from './relations';
-import { getOrAdd, type Line, UnitSites } from './sites';
+import { type Line, UnitSites } from './sites';
 
 /** A clue that fits half as well hands out a 64th as much. */
 const SHARPNESS = 6;

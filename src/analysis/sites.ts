@@ -1,4 +1,5 @@
 /** One function as the ranking sees it: its lines, and the outcomes that its decisions had. */
+import { getOrAdd } from '../common/get-or-add';
 import { groupBy } from '../common/group-by';
 import type { Span } from '../common/lines';
 import type { Step } from '../graph/decode';
@@ -129,9 +130,4 @@ export class UnitSites {
       );
     });
   }
-}
-
-export function getOrAdd<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
-  if (!map.has(key)) map.set(key, make());
-  return map.get(key)!;
 }

@@ -71,5 +71,3 @@ export function pathTotals(profile: Profile, inputs: Input[]): Totals {
 function emptyTotals(size: number): Totals {
   return { inputs: new Uint32Array(size), runs: new Float64Array(size) };
 }
-
-export { groupBy } from '../common/group-by';

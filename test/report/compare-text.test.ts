@@ -60,6 +60,13 @@ Suspect lines
   }
 });
 
+test('the JSON is the whole comparison, however long', () => {
+  const { cwd, profile } = profiled(manyIfs('f', 250), { a: [['0']], b: [['1']] });
+  const printed = cliJson(cwd, ['compare']);
+  expect(printed.suspects).toHaveLength(252);
+  expect(printed).toEqual(compareSets(profile, 'a', 'b'));
+});
+
 test('a long prefix is told by the steps that matter', () => {
   const bits = (...set) => Array.from({ length: 16 }, (_, bit) => Number(set.includes(bit))).join('');
   const { profile } = profiled(manyIfs('f', 16), { a: [[bits(1)], [bits(13)]], b: [[bits(1, 13)]] });

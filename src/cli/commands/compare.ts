@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import colors from 'picocolors';
+import type { Comparison } from '../../api';
 import { UsageError } from '../../common/usage-error';
 import { cancellable } from '../cancellation';
 import { addCommand, type CommonOptions, loadApi, print } from '../shell';
@@ -8,6 +9,8 @@ interface Options extends CommonOptions {
   top?: number;
   base?: string;
 }
+
+const PIECE = 100;
 
 export function addCompare(program: Command): void {
   addCommand(program, 'compare', "show where set B's behaviour parts from set A's")
@@ -27,7 +30,8 @@ export function addCompare(program: Command): void {
       const { openProfile, compare, comparisonText } = loadApi();
       const profile = openProfile(options);
       const comparison = compare({ sets: a === undefined ? undefined : [a, b!] }, profile);
-      print(options, comparison, () => comparisonText(profile, comparison, { top: options.top, color }));
+      if (options.json) return printInPieces(comparison);
+      process.stdout.write(comparisonText(profile, comparison, { top: options.top, color }));
     });
 }
 
@@ -37,6 +41,21 @@ async function compareWithBase(options: Options & { base: string }, color: boole
     const result = await compareBase({ ...options, signal });
     print(options, result, () => baseComparisonText(result, { color }));
   });
+}
+
+/** One finding or suspect a line: as one string, a large comparison would take hundreds of megabytes. */
+async function printInPieces({ divergences, suspects, ...rest }: Comparison): Promise<void> {
+  const write = (text: string): Promise<unknown> => new Promise((done) => process.stdout.write(text, done));
+  await write(JSON.stringify(rest, null, 2).slice(0, -'\n}'.length));
+  for (const [key, items] of Object.entries({ divergences, suspects })) {
+    await write(`,\n  "${key}": [`);
+    for (let from = 0; from < items.length; from += PIECE) {
+      const lines = items.slice(from, from + PIECE).map((item) => `\n    ${JSON.stringify(item)}`);
+      await write((from > 0 ? ',' : '') + lines.join(','));
+    }
+    await write('\n  ]');
+  }
+  await write('\n}\n');
 }
 
 function parseTop(text: string): number {
