@@ -25,13 +25,15 @@ export class Workbench {
       try {
         await this.page.locator('.part.statusbar').focus();
         await this.page.keyboard.press('F1');
-        await this.quickInput.fill(typed, { timeout: 5000 });
-        return await this.quickRow(label).click({ timeout: 5000 });
+        await this.quickInput.fill(typed, { timeout: PATIENCE / 6 });
+        await this.quickRow(label).waitFor({ timeout: PATIENCE / 12 });
+        break;
       } catch (error) {
         if (Date.now() > deadline) throw error;
         await this.page.keyboard.press('Escape');
       }
     }
+    await this.quickRow(label).click();
   }
 
   command(title) {
