@@ -22,7 +22,9 @@ export const stage = {} as {
 
 export async function openStage() {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), 'spectra editor ')));
-  const [example, project, nodeless, outside] = ['year 2000', 'my project', 'nodeless', 'outside'].map((name) => join(dir, name));
+  const [example, project, nodeless, outside] = ['year 2000', 'my project', 'nodeless', 'outside'].map(
+    (name) => join(dir, name),
+  );
   cpSync(join(ROOT, 'examples/year-2000'), example, {
     recursive: true,
     filter: (file) => !file.endsWith('.path-spectra'),

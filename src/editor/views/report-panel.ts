@@ -109,7 +109,7 @@ export class ReportPanel implements vscode.Disposable {
     if (!profile || !this.isListening) return;
     // The page gets no part until all are here, so that it never holds some of two reports.
     const parts: Uint8Array[] = [];
-    for (let isLast = false; !isLast; ) {
+    for (let isLast = false; !isLast;) {
       const part = await profile.ask.reportPart(parts.length);
       if (turn !== this.turn) return;
       parts.push(part.data);

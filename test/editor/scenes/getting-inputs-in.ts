@@ -68,12 +68,4 @@ export function gettingInputsIn() {
     await code.row(/^sign of -5/).waitFor();
     await code.row(/^1\. sign.js:2, if \(n < 0\)/).waitFor();
   });
-
-  test("the panel's empty state leads to the example", async () => {
-    const { code } = stage;
-    await code.command('Path Spectra: Close Profile');
-    await code.command('View: Close All Editors');
-    await code.page.getByRole('link', { name: 'Try the example' }).click();
-    await code.row(/^describe, customer.js:10/).waitFor();
-  });
 }

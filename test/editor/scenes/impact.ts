@@ -18,7 +18,10 @@ export function changeImpact() {
       'fee.inputs.json': {
         function: './fee.js#fee',
         include: ['fee.js'],
-        sets: { letters: [{ name: 'postcard', args: [1], expect: 5 }], parcels: [{ name: 'crate', args: [20], expect: 9 }] },
+        sets: {
+          letters: [{ name: 'postcard', args: [1], expect: 5 }],
+          parcels: [{ name: 'crate', args: [20], expect: 9 }],
+        },
       },
     });
     await profileInputs(join(project, 'fee.inputs.json'), 'letters');
@@ -34,7 +37,10 @@ export function changeImpact() {
     await code.command('Path Spectra: Show Affecting Changes');
     await code.tab('fee.js (as profiled').waitFor();
     const diff = code.page.locator('.monaco-diff-editor:visible');
-    await diff.locator('.view-line', { hasText: /weight.>.15/ }).first().waitFor();
+    await diff
+      .locator('.view-line', { hasText: /weight.>.15/ })
+      .first()
+      .waitFor();
     expect(await diff.locator('.view-line', { hasText: /return.9;/ }).count()).toBeGreaterThan(0);
   });
 }

@@ -5,6 +5,17 @@ import { writeFiles } from '../../support';
 import { eventually, profileInputs, stage } from '../stage';
 
 export function mainJob() {
+  test("the panel's empty state leads to the example", async () => {
+    const { code } = stage;
+    await code.page.locator('.part.activitybar').getByRole('tab', { name: 'Path Spectra' }).click();
+    await code.page.locator('.part.sidebar').getByText('Try the example', { exact: true }).click();
+    await code.row(/^describe, customer.js:10/).waitFor();
+    await code.tab('Path Spectra Report').waitFor();
+    await code.command('Path Spectra: Close Profile');
+    await code.status('of paths').waitFor({ state: 'hidden' });
+    await code.command('View: Close All Editors');
+  });
+
   test('shows where two sets of inputs part in a real npm library', async () => {
     const { code, project } = stage;
     writeFiles(project, {
