@@ -79,8 +79,11 @@ function testAxiom(index: number, evaluator: Evaluator, members: Members): void 
       timed.runInContext(sandbox, { timeout: job.timeout + SLICE_MILLISECONDS });
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
-      if (running !== undefined) groups.add(running, () => ({ error: `timed out after ${job.timeout} ms` }));
-      isDone = ++job.stopped >= MAX_STOPPED_TESTS;
+      if (running !== undefined) {
+        groups.add(running, () => ({ error: `timed out after ${job.timeout} ms` }));
+        running = undefined;
+        isDone = ++job.stopped >= MAX_STOPPED_TESTS;
+      }
     }
     isDone ||= next >= axiom.tests;
     const unresolved = isDone && members.setupError();
