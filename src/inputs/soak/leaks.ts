@@ -35,6 +35,7 @@ const levelOf = ({ heap, external, handles }: Measure, gauge: Gauge): number =>
 export class LeakWatch {
   calls = 0;
   private readonly floors = new Map(GAUGES.map((gauge) => [gauge, new Floors()]));
+  private readonly code = new Floors();
   private readonly rises = new Rises();
   private first: Measure | undefined;
   private latest: Measure | undefined;
@@ -45,6 +46,7 @@ export class LeakWatch {
     this.calls += calls;
     this.first ??= measure;
     this.latest = measure;
+    this.code.add(this.calls, measure.code);
     this.rises.add(levelOf(measure, 'memory'));
     this.floors.forEach((floors, gauge) => floors.add(this.calls, levelOf(measure, gauge)));
   }
@@ -78,7 +80,9 @@ export class LeakWatch {
     const leaks: Leak[] = [];
     for (const [gauge, before] of suspects) {
       const [growth, limits] = [this.growth(gauge), this.limits(gauge)];
-      if (!isSustained(growth, limits)) continue;
+      // Compiling also leaves type feedback on the heap, though less of it than code.
+      const compiled = gauge === 'memory' ? Math.max(0, this.code.growth()?.total ?? 0) : 0;
+      if (!isSustained(growth, { ...limits, noise: limits.noise + compiled })) continue;
       // What expires after a time grows only because pressing calls faster. A leak grew at this rate before.
       if (before.total < (growth.perCall * before.span) / 3 - limits.noise) continue;
       const handles = leaks.reduce((sum, { perCall }) => sum + perCall, 0);

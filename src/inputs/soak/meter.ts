@@ -45,9 +45,11 @@ export class Meter {
     const handles = this.handles();
     this.collect();
     const { used_heap_size: used, external_memory: external } = getHeapStatistics();
-    const code = getHeapCodeStatistics();
+    const { code_and_metadata_size: machineCode, bytecode_and_metadata_size: bytecode } =
+      getHeapCodeStatistics();
+    const code = machineCode + bytecode;
     // V8 goes on compiling for thousands of iterations, which would look like a leak.
-    return { heap: used - code.code_and_metadata_size - code.bytecode_and_metadata_size, external, handles };
+    return { heap: used - code, code, external, handles };
   }
 
   handles(): Measure['handles'] {

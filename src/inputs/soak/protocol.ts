@@ -5,7 +5,9 @@ import type { Failure, Reply, RunRequest } from '../worker/protocol';
 export type HandleKind = 'descriptors' | 'timers' | 'processes' | 'threads';
 
 export interface Measure {
+  /** Less `code`. */
   heap: number;
+  code: number;
   external: number;
   handles: Record<HandleKind, number>;
 }

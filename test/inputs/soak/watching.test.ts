@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { DriftWatch } from '../../../src/inputs/soak/drift';
 import { IterationLog } from '../../../src/inputs/soak/iteration-log';
+import { LeakWatch } from '../../../src/inputs/soak/leaks';
 import { Floors, isSustained } from '../../../src/inputs/soak/trend';
 
 const noise = (call) => ((call * 7919) % 1009) * 20;
@@ -42,6 +43,17 @@ test.each([
   for (let iteration = 1; iteration <= 1000; iteration++)
     watch.add(iteration, new Map([[pathAt(iteration), 1]]), memoryAt(iteration));
   expect(watch.drift()?.iteration).toBe(expected);
+});
+
+test.each([
+  [0, 1],
+  [150, 0],
+])('slow growth beside %i bytes of new code a call makes %i leaks', (codePerCall, count) => {
+  const watch = new LeakWatch({});
+  const handles = { descriptors: 0, timers: 0, processes: 0, threads: 0 };
+  for (let call = 1; call <= 2000; call++)
+    watch.add(1, { heap: 50 * call, code: codePerCall * call, external: 0, handles });
+  expect(watch.leaks(watch.suspects())).toHaveLength(count);
 });
 
 test('a log keeps a bounded number of iterations and samples, and exact totals', () => {
