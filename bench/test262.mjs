@@ -1,5 +1,5 @@
 // Checks that every test of test262's test/language that passes plain also passes with probes.
-// Usage: node --experimental-vm-modules bench/test262.mjs DIR [FILTER], where DIR is a checkout of tc39/test262.
+// Usage: node --experimental-vm-modules bench/test262.mjs DIR [REGEXP], where DIR is a checkout of tc39/test262.
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, relative, resolve } from 'node:path';
@@ -11,7 +11,7 @@ import { ROOT } from './support.mjs';
 
 const [suite, filter = ''] = process.argv.slice(2);
 if (!suite || !vm.SourceTextModule) {
-  console.error('Usage: node --experimental-vm-modules bench/test262.mjs DIR [FILTER]');
+  console.error('Usage: node --experimental-vm-modules bench/test262.mjs DIR [REGEXP]');
   process.exit(2);
 }
 
@@ -124,7 +124,7 @@ function withProbes(text, name) {
 }
 const tally = { runs: 0, passPlain: 0, passProbed: 0, earlyErrors: 0, refused: 0 };
 for (const file of globSync('test/language/**/*.js', { cwd: suite, absolute: true }).sort()) {
-  if (file.includes('_FIXTURE') || !file.includes(filter)) continue;
+  if (file.includes('_FIXTURE') || !new RegExp(filter).test(file)) continue;
   const source = readFileSync(file, 'utf8');
   const meta = metadata(source);
   const has = (flag) => meta.flags.includes(flag);
