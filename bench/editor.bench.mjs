@@ -6,9 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { createVSIX } from '@vscode/vsce';
 import { tsImport } from 'tsx/esm/api';
 import { FUNCTIONS, INPUTS, profileLargeProject } from './large-project.mjs';
-import { median, printTable, workFolder } from './support.mjs';
-
-const ACTIVATIONS = 3;
+import { printTable, workFolder } from './support.mjs';
 
 /** Runs as a second extension in the same host, and logs each time that its 2 ms timer comes late. */
 function watchHost(require, log) {
@@ -69,7 +67,6 @@ mkdirSync(store);
 
 const { launchVsCode } = await tsImport('../test/editor/launch.ts', import.meta.url);
 const { code, close } = await launchVsCode({ roots: [dir], extensions: [await packageWatcher(log)] });
-const activations = [];
 const rows = [];
 
 async function step(name, action) {
@@ -87,10 +84,7 @@ async function step(name, action) {
 }
 
 try {
-  while (activations.push(await activationTime(code)) < ACTIVATIONS) {
-    await code.page.reload();
-    await code.ready();
-  }
+  console.log(`Activation on a first start (target: under 100 ms): ${await activationTime(code)} ms.\n`);
   // The first JavaScript file starts VS Code's own language support in the same host. That is not ours.
   await code.open(join(dir, 'src/part0.js'));
   await code.lens('Profile with Inputs').waitFor();
@@ -121,8 +115,5 @@ try {
   await close();
 }
 
-console.log(
-  `Activation (target: under 100 ms): median ${median(activations)} ms of ${activations.join(', ')}.\n`,
-);
 console.log(`${FUNCTIONS} functions, ${INPUTS} inputs. The target for the host's longest pause is 50 ms.\n`);
 printTable([['Step', 'Took, ms', 'Longest pause, ms', 'Most CPU in a pause, ms'], ...rows]);
