@@ -34,7 +34,9 @@ test('the main job runs from the tarball', () => {
 });
 
 test('the library runs, and its types resolve, from ES modules and from CommonJS', () => {
-  const program = `import { compare, profile } from 'path-spectra';
+  const program = `import { compare, type InputsFile, profile } from 'path-spectra';
+    // @ts-expect-error This type comes from a bundled package.
+    const timeout: InputsFile['timeout'] = 'soon';
     void profile({ file: 'year-2000.inputs.json' }).then(() => {
       const line: number = compare().divergences[0].line;
       // @ts-expect-error Were the types missing, this would pass.
