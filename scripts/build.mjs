@@ -64,15 +64,7 @@ chmodSync('dist/cli.cjs', 0o755);
 
 if (process.argv.includes('--types')) {
   rmSync('dist/types', { recursive: true, force: true });
-  const flags = [
-    '--noEmit',
-    'false',
-    '--noCheck',
-    '--declaration',
-    '--emitDeclarationOnly',
-    '--outDir',
-    'dist/types',
-  ];
+  const flags = ['--noEmit', 'false', '--noCheck', '--emitDeclarationOnly', '--outDir', 'dist/types'];
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', '.', ...flags], {
     stdio: 'inherit',
   });

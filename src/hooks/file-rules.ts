@@ -20,11 +20,13 @@ const LEFT_OUT: [word: RegExp, pattern: RegExp][] = [
     /(?:^|\/)(?:tests?|__tests__|__mocks__)\/|^spec\/|[.\-_](?:test|spec)(?:-d)?\.\w+$|(?:^|\/)tests?\.\w+$|^test-[^/]*$/,
   ],
   [/config|conf\b/, /(?:^|\/)[\w.-]+\.(?:config|conf)\.\w+$/],
-  [/coverage/, /^coverage\/(?:lcov-report\/|(?:prettify|sorter|block-navigation)\.js$)/],
 ];
 
 /** Build output counts if it loads, but is not looked for unless a glob names it. */
 const BUILD_FOLDER = /^(?:dist|build|out)$/;
+
+/** Marks a folder that Istanbul's HTML reporter has written. */
+const HTML_REPORT_ASSET = 'sort-arrow-sprite.png';
 
 function realPath(path: string): string {
   return existsSync(path) ? realpathSync(path) : path;
@@ -79,7 +81,9 @@ export function findFiles(rules: FileRules): string[] {
     // A rule without exceptions names one file.
     const goesDeep = unless !== undefined;
     const visit = (path: string): void => {
-      for (const entry of listFolder(folder + path)) {
+      const entries = listFolder(folder + path);
+      if (path && entries.some(({ name }) => name === HTML_REPORT_ASSET)) return;
+      for (const entry of entries) {
         const { name } = entry;
         if (entry.isFile()) {
           const file = join(folder, path, name);

@@ -17,7 +17,7 @@ interface Task {
   result?: { state: string; errors?: unknown[] };
 }
 
-interface Runner {
+export interface Runner {
   config: { name?: string; watch?: boolean; testNamePattern?: unknown };
   onBeforeCollect?(paths: string[]): unknown;
   onBeforeRunSuite?(suite: Task): unknown;

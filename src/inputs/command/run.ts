@@ -29,7 +29,8 @@ export async function run(options: RunOptions): Promise<RunResult> {
       ? whatStays(store.read(name), options)
       : undefined;
   const earlier = readEarlier();
-  const changed = earlier?.files.filter(({ path, source }) => source !== sourceNow(store, path)) ?? [];
+  const changed =
+    earlier?.files.filter(({ path, source }) => source !== (sourceNow(store, path) ?? source)) ?? [];
   refuseChanged(
     changed.map(({ path }) => path),
     ADVICE,
@@ -59,6 +60,7 @@ export async function run(options: RunOptions): Promise<RunResult> {
   }
 }
 
+/** Undefined for a file that is gone, or that only ever existed inside a source map. */
 function sourceNow(store: Store, path: string): string | undefined {
   const file = resolve(store.cwd, path);
   return existsSync(file) ? withoutByteOrderMark(readFileSync(file, 'utf8')) : undefined;

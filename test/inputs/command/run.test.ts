@@ -108,6 +108,13 @@ describe('files', () => {
     expect(stderr).toMatch(/unused\.js runs as it is and is not counted: line 2: syntax error/);
   });
 
+  test('the scripts of an HTML coverage report are no source', () => {
+    const dir = project(SIGN);
+    run(dir, '--reporter', 'html', '--out', 'reports', '--', 'node', 'sign.cjs');
+    run(dir, '--', 'node', 'sign.cjs');
+    expect(filesOf(dir)).toEqual(['sign.cjs']);
+  });
+
   test('an edit that keeps size and date is seen', () => {
     const dir = project({ 'main.cjs': 'console.log(1);' });
     run(dir, '--', 'node', 'main.cjs');
