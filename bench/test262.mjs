@@ -86,9 +86,11 @@ async function failureOf(file, source, { flags, includes, type }, transform) {
     return modules.get(path);
   };
   const link = (specifier, { identifier = file }) => moduleAt(resolve(dirname(identifier), specifier));
+  let linking = Promise.resolve();
   const evaluate = async (module) => {
-    if (module.status === 'unlinked') await module.link(link);
-    await module.evaluate();
+    // V8 aborts if a module is evaluated while another import is still linking or evaluating it.
+    await (linking = linking.catch(() => {}).then(() => module.status === 'unlinked' && module.link(link)));
+    if (module.status === 'linked' || module.status === 'errored') await module.evaluate();
     return module;
   };
   const importModuleDynamically = (specifier, referrer) => evaluate(link(specifier, referrer));
