@@ -1,8 +1,7 @@
 import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { rankSuspects } from '../analysis/ranking';
-import { displayPath } from '../common/files';
+import { displayPath, writeAtomically } from '../common/files';
 import { messageOf, UsageError } from '../common/usage-error';
 import { type ExperimentOptions, type JudgedVersion, withExperiment } from '../inputs/sir/experiment';
 import { type FaultMatrix, formatMatrix } from '../inputs/sir/matrix';
@@ -133,7 +132,7 @@ function writeInto(
   if (options.writeMatrix) {
     const faulty = result.versions.filter(({ name }) => name !== 'v0');
     const exposing = new Map(faulty.map(({ name, exposing }) => [name, exposing]));
-    write(matrixFile, (path) => writeFileAtomic.sync(path, formatMatrix({ tests: result.tests, exposing })));
+    write(matrixFile, (path) => writeAtomically(path, formatMatrix({ tests: result.tests, exposing })));
   }
   for (const { name, profile, saveOutputs } of judged) {
     if (options.writeOutputs) write(object.path('outputs.alt', name), saveOutputs);
