@@ -118,13 +118,11 @@ class ModelBuilder {
       }
     }
     const found = this.journals.flatMap((journal) =>
-      journal
-        .all('hazard')
-        .map((fact) => ({
-          kind: fact.kind,
-          variable: this.variableOf(journal, fact.variable),
-          steps: this.stepsOf(journal, fact),
-        })),
+      journal.all('hazard').map((fact) => ({
+        kind: fact.kind,
+        variable: this.variableOf(journal, fact.variable),
+        steps: this.stepsOf(journal, fact),
+      })),
     );
     this.makeNamesUnique();
     model.hazards = hazardsOf(
