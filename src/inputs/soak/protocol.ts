@@ -24,7 +24,7 @@ export type SoakRequest =
   /** Calls for a time, and finds where what stays alive was made. */
   | { kind: 'trace'; milliseconds: number; what: 'heap' | 'handles' };
 
-export interface Origin extends Omit<Frame, 'column'> {
+export interface Origin extends Frame {
   /** Bytes or handles for each call. */
   perCall: number;
 }

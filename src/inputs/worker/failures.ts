@@ -5,7 +5,11 @@ import { types } from 'node:util';
 import { spell } from '../file/labels';
 import type { Failure } from './protocol';
 
-export type Frame = Required<NonNullable<Failure['place']>>;
+/** Without a column, which probes have moved. */
+export interface Frame {
+  file: string;
+  line: number;
+}
 
 export function isError(value: unknown): value is Error & { code?: unknown } {
   return value instanceof Error || types.isNativeError(value);
@@ -18,10 +22,10 @@ export function fileOfScript(name: string): string {
 
 /** The frames of a stack that lie in files other than ours. */
 export function framesOf(stack: unknown): Frame[] {
-  const frames = String(stack).matchAll(/^\s+at (?:async )?(?:.*? \((.+):(\d+):(\d+)\)|(.+):(\d+):(\d+))$/gm);
+  const frames = String(stack).matchAll(/^\s+at (?:async )?(?:.*? \((.+):(\d+):\d+\)|(.+):(\d+):\d+)$/gm);
   return [...frames]
     .map((match) => match.slice(1).filter(Boolean))
-    .map(([name, line, column]) => ({ file: fileOfScript(name), line: Number(line), column: Number(column) }))
+    .map(([name, line]) => ({ file: fileOfScript(name), line: Number(line) }))
     .filter(({ file }) => dirname(file) !== __dirname && existsSync(file));
 }
 

@@ -67,11 +67,11 @@ test.each([
   ],
   [
     { 'a.js': `\nrequire('no-such-package');` },
-    /^a\.js:2:\d+: a\.js can't be loaded: Error: Cannot find module 'no-such-package'/,
+    /^a\.js:2: a\.js can't be loaded: Error: Cannot find module 'no-such-package'/,
   ],
   [
     { 'a.js': `\nthrow new Error('no database');` },
-    /^a\.js:2:\d+: a\.js can't be loaded: Error: no database/,
+    /^a\.js:2: a\.js can't be loaded: Error: no database/,
   ],
   [{ 'a.js': 'process.exit(0);' }, "a.inputs.json:2:2: a.js can't be loaded: it exited"],
   [
@@ -92,7 +92,7 @@ test.each([
     /^a\.js:2:\d+: syntax error/,
   ],
   [{ 'a.inputs.ts': '\nexport default {' }, /^a\.inputs\.ts:2:\d+: syntax error/],
-  [{ 'a.inputs.ts': '\nnull!.x;' }, /^a\.inputs\.ts:2:\d+: a\.inputs\.ts can't be loaded: TypeError/],
+  [{ 'a.inputs.ts': '\nnull!.x;' }, /^a\.inputs\.ts:2: a\.inputs\.ts can't be loaded: TypeError/],
   [
     { 'a.inputs.ts': 'export const run = () => 1;\nexport const sets = {\n all: [] };' },
     'a.inputs.ts:3:7: "all" is an empty set.',
