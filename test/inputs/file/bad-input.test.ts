@@ -69,10 +69,7 @@ test.each([
     { 'a.js': `\nrequire('no-such-package');` },
     /^a\.js:2: a\.js can't be loaded: Error: Cannot find module 'no-such-package'/,
   ],
-  [
-    { 'a.js': `\nthrow new Error('no database');` },
-    /^a\.js:2: a\.js can't be loaded: Error: no database/,
-  ],
+  [{ 'a.js': `\nthrow new Error('no database');` }, /^a\.js:2: a\.js can't be loaded: Error: no database/],
   [{ 'a.js': 'process.exit(0);' }, "a.inputs.json:2:2: a.js can't be loaded: it exited"],
   [
     { ...json({ function: './b.ts#f' }), 'b.ts': '', 'tsconfig.json': { extends: './no.json' } },
