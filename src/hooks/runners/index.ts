@@ -11,6 +11,7 @@ interface Adapters {
   mocha: typeof import('./mocha-adapter.entry');
   jest: typeof import('./jest-adapter.entry');
   vitest: typeof import('./vitest-adapter.entry');
+  'other-coverage': typeof import('./other-coverage-adapter.entry');
 }
 
 const RUNNER_SCRIPT =
@@ -19,6 +20,8 @@ const MOCHA = /[\\/]mocha[\\/]lib[\\/]mocha\.c?js$/;
 const JEST =
   /[\\/](?:jest-(runtime|runner)[\\/]build[\\/]index|jest-(circus)[\\/]build[\\/](?:runner|[\w-]+[\\/]jestAdapter))\.js$/;
 const VITEST = /[\\/]vitest[\\/]dist[\\/](?:chunks|vendor)[\\/]/;
+const OTHER_COVERAGE =
+  /node_modules[\\/](?:(nyc)[\\/]index|(c8)[\\/]lib[\\/]commands[\\/](?:report|check-coverage)|(jest-config)[\\/]build[\\/]index)\.js$/;
 
 const INSIDE_NODE_TEST = 'PATH_SPECTRA_INSIDE_NODE_TEST';
 
@@ -35,6 +38,8 @@ function matching(pattern: RegExp): (file: string) => boolean {
 export function attachRunners(recorder: Recorder): void {
   const runner = runnerOfProcess();
   if (runner && !recorder.owner) recorder.report(`sighting.${runner}`, asInfo({ type: 'sighting', runner }));
+  if (process.execArgv.includes('--experimental-test-coverage') && !recorder.owner)
+    recorder.note("Node's own coverage counted our probes, so its figures for this run are wrong.");
   if (process.env.PATH_SPECTRA_ADAPTERS === 'explicit') return;
 
   if (!recorder.owner) {
@@ -42,6 +47,10 @@ export function attachRunners(recorder: Recorder): void {
       adapter('node-test').attachNodeTest();
     onFirstNodeTest((first) => adapter('node-test').attachNodeTest(first));
     afterRequire(matching(MOCHA), (module) => adapter('mocha').patchMocha(module));
+    afterRequire(matching(OTHER_COVERAGE), (module) => {
+      const [, nyc, c8, jest] = OTHER_COVERAGE.exec(module.filename)!;
+      adapter('other-coverage').turnOff(nyc ?? c8 ?? jest, module);
+    });
   }
   // These two load code by themselves, so they need an adapter for the probes even when tests are no inputs.
   afterRequire(matching(JEST), (module) => {

@@ -2,6 +2,7 @@
 import { normalize, resolve } from 'node:path';
 import { bundlePath } from '../../common/files';
 import { currentRecorder } from '../recorder-handle';
+import { noteTurnedOff } from './other-coverage-adapter.entry';
 import { probedSource } from './probed-source';
 import { TestLog } from './test-log';
 
@@ -33,7 +34,7 @@ interface Config {
 }
 
 interface Context {
-  vitest: { version: string; config: { sequence: { sequencer: Sequencer } } };
+  vitest: { version: string; config: { sequence: { sequencer: Sequencer }; coverage: { enabled: boolean } } };
   project: { config: Config };
   defineCacheKeyGenerator?: DefineCacheKey;
   experimental_defineCacheKeyGenerator?: DefineCacheKey;
@@ -82,6 +83,11 @@ export function pathSpectra(version = ''): Plugin {
     configureVitest(context: Context): void {
       version = context.vitest.version;
       configure(context.project.config);
+      const { coverage } = context.vitest.config;
+      if (active && coverage.enabled && TestLog.current()) {
+        coverage.enabled = false;
+        noteTurnedOff('Vitest');
+      }
       const defineKey = context.defineCacheKeyGenerator ?? context.experimental_defineCacheKeyGenerator;
       defineKey?.(({ id, sourceCode }) => ownModule(id) ?? probed(id, sourceCode));
       chooseFiles(context.vitest.config.sequence);

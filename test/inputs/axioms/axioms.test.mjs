@@ -166,7 +166,7 @@ test.each([
     { 't.cjs': '' },
     /t\.signatures:1:9: the module exports no function "ok", and its receiver has no such method/,
   ],
-  [{ 't.cjs': '\nthrow new Error("broken")' }, /t\.cjs:2:\d+: loading the module threw Error.*broken/],
+  [{ 't.cjs': '\nthrow new Error("broken")' }, /t\.cjs:2: loading the module threw Error.*broken/],
   [{ 't.cjs': 'process.exit(3)' }, /t\.cjs: loading the module exited with status 3/],
 ])('bad input is refused, and stores nothing: %#', (files, message) => {
   const dir = project({
