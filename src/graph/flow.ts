@@ -29,7 +29,7 @@ export interface Flow<Site> {
 }
 
 function newEdge(to: Node | null = null, outcome = -1): ProbedEdge {
-  return { to, outcome, marks: [], hasProbe: false, owed: 0 };
+  return { to, outcome, marks: [], hasProbe: false, owed: 0, sum: NaN };
 }
 
 function newNode(kind: NodeKind, condition = -1): Node {

@@ -10,9 +10,15 @@ export function assignIncrements(
   { starts, nodes }: Graph,
   { pathsFrom }: Numbering,
 ): (edge: ProbedEdge) => number {
+  const sumAt = new Array<number | undefined>(nodes.length).fill(undefined);
+  const arrive = (edge: ProbedEdge, sum: number): void => {
+    edge.sum = sum;
+    if (edge.to) sumAt[edge.to.index] = sumAt[edge.to.index] === undefined ? sum : NaN;
+  };
   let first = 0;
   for (const { edge } of starts) {
     (edge as ProbedEdge).owed = first;
+    arrive(edge as ProbedEdge, first);
     first += pathsThrough(edge, pathsFrom);
   }
 
@@ -22,6 +28,7 @@ export function assignIncrements(
     let owed = (owedAt[node.index] ||= 0);
     for (const edge of node.edges as ProbedEdge[]) {
       edge.owed = owed;
+      arrive(edge, sumAt[node.index]! + owed - owedAt[node.index]);
       owed += pathsThrough(edge, pathsFrom);
       const { to } = edge;
       if (!to || edge.hasProbe || (to.kind !== 'fork' && to.kind !== 'join')) continue;

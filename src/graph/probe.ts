@@ -5,6 +5,8 @@ export interface ProbedEdge extends Edge {
   hasProbe: boolean;
   /** What the register lacks, at this edge's far end, of the sum of the values along the path. */
   owed: number;
+  /** That sum, if only one path leads here; else NaN. */
+  sum: number;
 }
 
 export interface ProbedStart extends Start {

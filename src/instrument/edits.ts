@@ -47,6 +47,9 @@ export function applyWraps(source: string, wraps: Wrap[]): Edited {
   return { code: code + source.slice(copied), insertions };
 }
 
+/** Without the brackets, V8's stack traces would name an earlier anonymous function after `target`. */
+export const assignment = (target: string, value: string | number): string => `(${target})=${value}`;
+
 /** A string literal that stays on one line. */
 export function stringLiteral(text: string): string {
   return JSON.stringify(text).replace(/[\u2028\u2029]/g, (end) => `\\u${end.charCodeAt(0).toString(16)}`);

@@ -1,7 +1,7 @@
 import type { Span } from '../common/lines';
 import { RUNTIME } from '../runtime/names';
 import type { Site } from '../syntax/plan';
-import { stringLiteral, type Wrap } from './edits';
+import { assignment, stringLiteral, type Wrap } from './edits';
 
 /** From the outside in, for wraps round the same text. */
 export enum Layer {
@@ -42,6 +42,7 @@ export class Placer {
       this.wrap(bareBody, Layer.Braces, '{', '}');
     }
     const value = temporary.name;
+    const keep = assignment(value, '');
     switch (site.kind) {
       case 'statement':
         return this.wrap(site, Layer.Statement, `${probe};`);
@@ -54,17 +55,17 @@ export class Placer {
       case 'after':
         // Assigning a function would name it after the variable.
         if (site.followsFunction || !temporary.isLocal) return this.around(site, '(0,[(', `),${probe}][0])`);
-        return this.around(site, `(${value}=(`, `),${probe},${value})`);
+        return this.around(site, `(${keep}(`, `),${probe},${value})`);
       case 'truthy':
         return this.around(site, '((', `)&&(${probe},1))`);
       case 'falsy':
         return this.around(site, '((', `)||(${probe},0))`);
       case 'truthy-value':
-        return this.around(site, `((${value}=`, `)&&(${probe},${value}))`);
+        return this.around(site, `((${keep}`, `)&&(${probe},${value}))`);
       case 'present':
         return this.around(
           site,
-          `(${value}=(${site.followsFunction ? '0,' : ''}`,
+          `(${keep}(${site.followsFunction ? '0,' : ''}`,
           `),${value}==null||(${probe}),${value})`,
         );
       case 'operand':

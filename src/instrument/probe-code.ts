@@ -1,5 +1,6 @@
 import type { Probe, ProbedEdge, ProbedStart } from '../graph/probe';
 import type { Site } from '../syntax/plan';
+import { assignment } from './edits';
 import type { Storage } from './layout';
 
 /** The register that was in use when a finally block began. */
@@ -23,8 +24,12 @@ export class ProbeCode {
 
   /** What the register holds at the start of a path. With slots, it is the slot's index. */
   numberOf({ edge }: ProbedStart): number {
+    return this.base + edge.owed;
+  }
+
+  private get base(): number {
     const { storage } = this.context;
-    return edge.owed + (storage.kind === 'slots' ? storage.base : 0);
+    return storage.kind === 'slots' ? storage.base : 0;
   }
 
   count(path: string | number, by: 1 | -1 = 1): string {
@@ -37,7 +42,9 @@ export class ProbeCode {
   countAndFlag(path: string | number, by: 1 | -1 = 1): string {
     const { counters, storage } = this.context;
     const flag =
-      storage.kind === 'slots' && storage.flag !== undefined ? `,${counters}[${storage.flag}]=1` : '';
+      storage.kind === 'slots' && storage.flag !== undefined
+        ? `,${assignment(`${counters}[${storage.flag}]`, 1)}`
+        : '';
     return this.count(path, by) + flag;
   }
 
@@ -48,23 +55,19 @@ export class ProbeCode {
   }
 
   of(probe: Probe<Site>): string {
-    const { register, held, isEager, increment } = this.context;
+    const { register, held, isEager } = this.context;
     switch (probe.kind) {
       case 'step': {
-        // After `+=`, V8 forgets the last function that still awaits an inferred name; give it a dummy to forget.
-        const amount = probe.site.followsFunction
-          ? `0?()=>0:${increment(probe.edge)}`
-          : increment(probe.edge);
-        const step = `${register}+=${amount}`;
+        const step = this.step(probe.edge, probe.site);
         if (isEager) return `${this.count(register, -1)},${this.countAndFlag(step)}`;
-        return probe.holds ? `${this.count(held!, -1)},${this.countAndFlag(`${held}=${step}`)}` : step;
+        return probe.holds ? `${this.count(held!, -1)},${this.countAndFlag(assignment(held!, step))}` : step;
       }
       case 'restart':
         return this.end(probe.edge) + this.begin(probe.start);
       case 'enter-finally':
-        return `const ${SET_ASIDE}=${register};${this.end(null)}${this.begin(probe.start)}`;
+        return `let ${SET_ASIDE};${assignment(SET_ASIDE, register)};${this.end(null)}${this.begin(probe.start)}`;
       case 'leave-finally': {
-        const resume = `${register}=${SET_ASIDE}`;
+        const resume = assignment(register, SET_ASIDE);
         return this.end(probe.edge) + (isEager ? resume : this.count(resume, -1));
       }
       case 'tally':
@@ -73,8 +76,17 @@ export class ProbeCode {
   }
 
   begin(start: ProbedStart): string {
-    const set = `${this.context.register}=${this.numberOf(start)}`;
+    const set = assignment(this.context.register, this.numberOf(start));
     return this.context.isEager ? this.countAndFlag(set) : set;
+  }
+
+  private step(edge: ProbedEdge, { followsFunction }: Site): string {
+    const { register, increment } = this.context;
+    // After `+=`, V8 forgets the last function that still awaits an inferred name; give it a dummy to forget.
+    if (followsFunction) return `${register}+=0?()=>0:${increment(edge)}`;
+    // A constant is half the bytecode of a sum, and V8 inlines functions by their size.
+    const isKnown = edge.to!.kind === 'block' && !Number.isNaN(edge.sum);
+    return isKnown ? assignment(register, this.base + edge.sum) : `${register}+=${increment(edge)}`;
   }
 
   /** Counts the path that ends by `edge`, or where it stands. Ends in a comma, unless empty. */

@@ -21,7 +21,11 @@ const BINDS_TIGHTLY = /^(?:Identifier|TemplateLiteral|(?:Member|Call|This|Array)
 
 const isOurs = (node: Ast.Node | null): boolean =>
   node?.type === 'Identifier' && node.name.startsWith(RUNTIME);
-const isTemporary = (node: Ast.Node): boolean => node.type === 'Identifier' && TEMPORARY.test(node.name);
+
+function isTemporary(target: Ast.Node): boolean {
+  const node = unparenthesized(target);
+  return node.type === 'Identifier' && TEMPORARY.test(node.name);
+}
 
 /** True for an expression that holds none of the user's code. */
 function isProbe(expression: Ast.Node): boolean {

@@ -1,4 +1,5 @@
 import { countersName, heldName, registerName, RUNTIME } from '../runtime/names';
+import { assignment } from './edits';
 import type { Storage } from './layout';
 import type { NumberedUnit } from './numbered-unit';
 import { Layer, type Placer, type Temporary } from './placer';
@@ -72,11 +73,11 @@ function wrapBody(
     const count = ensureOpen + code.count(first);
     return plan.bodyIsExpression ? wrap(`(${count},`, ')') : wrap(`${count};`, '');
   }
-  const variables = [`${register}=${ensureOpen ? `(${ensureOpen}${first})` : first}`];
-  if (held) variables.push(`${held}=${first}`);
+  const variables = held ? [register, held] : [register];
+  const begin = ensureOpen + variables.map((name) => assignment(name, first)).join();
   if (temporary.isLocal && plan.flow.probes.some(({ site }) => NEEDS_TEMPORARY.has(site.kind)))
     variables.push(temporary.name);
-  let open = `var ${variables.join()};${held || mode === 'eager' ? `${code.count(first)};` : ''}`;
+  let open = `var ${variables.join()};${begin};${held || mode === 'eager' ? `${code.count(first)};` : ''}`;
   let close = '';
   if (mode === 'guarded') [open, close] = [`${open}try{`, `}finally{${code.commit()}}`];
   if (plan.bodyIsExpression) wrap(`{${open}return `, `${close}}`);

@@ -3,6 +3,7 @@ import { Float64Array, imul, push } from './primordials';
 export type Allocate = (length: number) => Float64Array;
 
 const FIRST_CAPACITY = 64;
+const GOLDEN = 0x9e3779b1;
 
 /**
  * Counts for a unit with too many paths to give each a slot: open addressing over pairs of number + 1 and
@@ -20,20 +21,17 @@ export class PathTable {
 
   add(path: number, by: number): void {
     const { pairs } = this;
-    const index = this.home(path);
+    const index = (imul(path, GOLDEN) >>> 7) & this.mask;
     this.isTouched = true;
     if (pairs[index] === path + 1) pairs[index + 1] += by;
     else this.addElsewhere(path, by);
   }
 
-  private home(path: number): number {
-    return (imul((path | 0) ^ (path / 2 ** 32), 0x9e3779b1) >>> 7) & this.mask;
-  }
-
   private addElsewhere(path: number, by: number): void {
     if (this.room === 0) this.grow();
     const { pairs, mask } = this;
-    let index = this.home(path);
+    // The same place as in `add` for numbers below 2^32, which are nearly all.
+    let index = (imul(path ^ (path / 2 ** 32), GOLDEN) >>> 7) & mask;
     while (pairs[index] !== 0 && pairs[index] !== path + 1) index = (index + 2) & mask;
     if (pairs[index] === 0) this.room--;
     pairs[index] = path + 1;

@@ -43,6 +43,17 @@ const list = [
 ];`;
 
 describe('what a program can see', () => {
+  test('stack traces name no anonymous function after a probe', () =>
+    sameAsPlain({
+      'main.cjs': `
+        const show = (fail) => { try { fail(); } catch ({ stack }) { console.log(stack.split('\\n')[1].split('/')[0]); } };
+        function early(a) { if (a) return () => { throw new Error(); }; if (a.b) early(); }
+        function inLoop() { for (const x of [1]) if (x) return () => { throw new Error(); }; }
+        function inTry(a) { try { return () => { throw new Error(); }; } finally { a?.x; } }
+        function* yielded() { while (true) yield () => { throw new Error(); }; }
+        [early(1), inLoop(), inTry(), yielded().next().value].forEach(show); // runs 1`,
+    }));
+
   test('function text is exactly its source', () =>
     sameAsPlain({
       'main.cjs': `${FUNCTIONS}\nfor (const each of list) console.log(String(each)); // runs 1\nconsole.log(String(Function.prototype.toString));`,
