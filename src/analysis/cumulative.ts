@@ -1,11 +1,10 @@
-import { getOrAdd } from '../common/get-or-add';
 import { groupBy } from '../common/group-by';
 import { pathsOf } from '../graph/paths';
 import type { Unit } from '../graph/unit';
 import type { Input, Outcome, Profile } from '../profile/profile';
-import { hasRun, isCall, isPathless, pathById, unitOfPath } from './counts';
+import { hasRun, isCall, isPathless, unitOfPath } from './counts';
 import { coverageOf } from './coverage';
-import { type Figures, pathShare, type Ratio, sumFigures } from './figures';
+import { type Figures, type Measure, MEASURES, pathShare } from './figures';
 
 /** The project's coverage once this input and all before it have run. */
 export interface CumulativeRow extends Figures {
@@ -24,71 +23,86 @@ export function cumulativeCoverage(profile: Profile, inputs: Input[] = profile.i
     ...inputs.filter(({ kind }) => kind === 'background'),
     ...inputs.filter((input) => input.kind === 'input' && hasRun(input)),
   ];
-  const fresh = firstRuns(profile, ordered);
-  const addingPath = pathsThatAdd(profile, fresh.flat());
-  const figures = coverageOf(profile, []).total;
-  if (isPathless(inputs)) figures.paths.total = 0;
-
-  const covered = new Set<object>();
-  const lines = profile.files.map(() => new Set<number>());
-  const cover = <Item>(seen: Set<Item>, item: Item, ratio: Ratio): void => {
-    if (!seen.has(item)) ratio.covered++;
-    seen.add(item);
-  };
-  const armsOf = new Map<Unit, Set<number>>();
+  const gains = gainsOf(profile, ordered);
+  const totals = coverageOf(profile, []).total;
+  if (isPathless(inputs)) totals.paths.total = 0;
   const indexes = new Map(profile.inputs.map((input, index) => [input, index]));
   return ordered.flatMap((input, position) => {
-    for (const id of fresh[position]) {
-      const { file, number } = profile.paths[id];
-      const unit = unitOfPath(profile, id);
-      const path = pathById(profile, id);
-      for (const index of path.statements) {
-        const statement = unit.statements[index];
-        if (covered.has(statement)) continue;
-        cover(covered, statement, figures.statements);
-        cover(lines[file], profile.files[file].lines.lineAt(statement.start), figures.lines);
-      }
-      const arms = getOrAdd(armsOf, unit, () => new Set<number>());
-      for (const arm of path.arms) cover(arms, arm, figures.branches);
-      if (unit.kind === 'function' && isCall(unit, number)) cover(covered, unit, figures.functions);
-      if (addingPath.has(id)) figures.paths.covered++;
+    for (const measure of MEASURES) {
+      const { covered, total } = totals[measure];
+      totals[measure] = { covered: covered + gains[measure][position], total };
     }
     if (input.kind === 'background') return [];
-    return { input: indexes.get(input)!, name: input.name, outcome: input.outcome, ...sumFigures([figures]) };
+    return { input: indexes.get(input)!, name: input.name, outcome: input.outcome, ...totals };
   });
 }
 
-/** For each input, the paths that no input before it ran. */
-function firstRuns(profile: Profile, inputs: Input[]): number[][] {
-  const seen = new Uint8Array(profile.paths.length);
-  return inputs.map(({ spectrum: { ids, counts } }) => {
-    const fresh: number[] = [];
-    for (let index = 0; index < ids.length; index++) {
-      if (seen[ids[index]] || counts[index] <= 0) continue;
-      seen[ids[index]] = 1;
-      fresh.push(ids[index]);
+/** By measure, then by position in `inputs`: how much that input is the first to cover. */
+function gainsOf(profile: Profile, inputs: Input[]): Record<Measure, Uint32Array> {
+  const gains = Object.fromEntries(
+    MEASURES.map((measure) => [measure, new Uint32Array(inputs.length)]),
+  ) as Record<Measure, Uint32Array>;
+  // Units can share a line, so its first input is known only at the end.
+  const lineFirsts = profile.files.map(() => new Map<number, number>());
+  for (const [unit, runs] of groupBy(firstRuns(profile, inputs), ({ id }) => unitOfPath(profile, id))) {
+    const { file } = profile.paths[runs[0].id];
+    const [statements, arms] = [new Set<number>(), new Set<number>()];
+    for (const { number, position } of runs) {
+      const path = pathsOf(unit).decode(number);
+      for (const index of path.statements) {
+        if (statements.has(index)) continue;
+        statements.add(index);
+        gains.statements[position]++;
+        const line = profile.files[file].lines.lineAt(unit.statements[index].start);
+        lineFirsts[file].set(line, Math.min(position, lineFirsts[file].get(line) ?? position));
+      }
+      const armsBefore = arms.size;
+      for (const arm of path.arms) arms.add(arm);
+      gains.branches[position] += arms.size - armsBefore;
     }
-    return fresh;
-  });
+    const call = unit.kind === 'function' && runs.find(({ number }) => isCall(unit, number));
+    if (call) gains.functions[call.position]++;
+    for (const { position } of runsThatAddPaths(unit, runs)) gains.paths[position]++;
+  }
+  for (const firsts of lineFirsts) for (const position of firsts.values()) gains.lines[position]++;
+  return gains;
 }
 
-/** Which of the paths, in this order, raise the path figure. Each adds 0 or 1, so halving finds them. */
-function pathsThatAdd(profile: Profile, order: number[]): Set<number> {
-  const adding = new Set<number>();
-  const finished = order.filter((id) => pathById(profile, id).ending !== 'interrupted');
-  for (const [unit, ids] of groupBy(finished, (id) => unitOfPath(profile, id))) {
-    const numbers = ids.map((id) => profile.paths[id].number);
-    const shareOfFirst = (count: number): number =>
-      pathShare(pathsOf(unit).coverage(numbers.slice(0, count))).covered;
-    const search = (from: number, before: number, to: number, after: number): void => {
-      if (after <= before) return;
-      if (after - before >= to - from) return ids.slice(from, to).forEach((id) => adding.add(id));
-      const middle = (from + to) >> 1;
-      const between = shareOfFirst(middle);
-      search(from, before, middle, between);
-      search(middle, between, to, after);
-    };
-    search(0, 0, ids.length, shareOfFirst(ids.length));
-  }
-  return adding;
+interface FirstRun {
+  id: number;
+  number: number;
+  /** Of the input that first ran the path. */
+  position: number;
+}
+
+/** In the order in which they happen. */
+function firstRuns(profile: Profile, inputs: Input[]): FirstRun[] {
+  const seen = new Uint8Array(profile.paths.length);
+  const runs: FirstRun[] = [];
+  inputs.forEach(({ spectrum: { ids, counts } }, position) => {
+    for (let index = 0; index < ids.length; index++) {
+      const id = ids[index];
+      if (seen[id] || counts[index] <= 0) continue;
+      seen[id] = 1;
+      runs.push({ id, number: profile.paths[id].number, position });
+    }
+  });
+  return runs;
+}
+
+/** Which of a unit's paths, in this order, raise the path figure. Each adds 0 or 1, so halving finds them. */
+function runsThatAddPaths(unit: Unit, runs: FirstRun[]): FirstRun[] {
+  const paths = pathsOf(unit);
+  const finished = runs.filter(({ number }) => paths.decode(number).ending !== 'interrupted');
+  const numbers = finished.map(({ number }) => number);
+  const shareOfFirst = (count: number): number => pathShare(paths.coverage(numbers.slice(0, count))).covered;
+  const search = (from: number, before: number, to: number, after: number): FirstRun[] => {
+    if (after <= before) return [];
+    if (after - before >= to - from) return finished.slice(from, to);
+    // Mostly the paths that add are the first ones, so the first cut is made there.
+    const middle = to - from === finished.length ? after : (from + to) >> 1;
+    const between = shareOfFirst(middle);
+    return [...search(from, before, middle, between), ...search(middle, between, to, after)];
+  };
+  return search(0, 0, finished.length, shareOfFirst(finished.length));
 }

@@ -46,24 +46,25 @@ export function pathMatrix(profile: Profile, sets: [string, string]): PathMatrix
     .slice(0, MOST_COLUMNS)
     .sort((a, b) => b.lean - a.lean)
     .map(({ id }) => id);
+  const columnOf = new Int8Array(profile.paths.length).fill(-1);
+  columns.forEach((id, column) => (columnOf[id] = column));
   const groups = sets.map((set, group) => ({
     set,
     size: members[group].length,
     totals: columns.map((id) => runners[group][id]),
-    rows: rowsOf(members[group], columns),
+    rows: rowsOf(members[group], columnOf),
   }));
   return { columns, varying: varying.length, groups };
 }
 
-function rowsOf(inputs: Input[], pathIds: number[]): MatrixRow[] {
-  const columnOf = new Map(pathIds.map((id, column) => [id, column]));
+function rowsOf(inputs: Input[], columnOf: Int8Array): MatrixRow[] {
   const rows = new Map<string, MatrixRow>();
   for (const { name, spectrum } of inputs) {
     const columns: number[] = [];
-    spectrum.ids.forEach((id, index) => {
-      const column = columnOf.get(id);
-      if (column !== undefined && spectrum.counts[index] > 0) columns.push(column);
-    });
+    const { ids, counts } = spectrum;
+    for (let index = 0; index < ids.length; index++) {
+      if (columnOf[ids[index]] >= 0 && counts[index] > 0) columns.push(columnOf[ids[index]]);
+    }
     const key = columns.join();
     const row = rows.get(key) ?? { name, inputs: 0, columns };
     row.inputs++;
