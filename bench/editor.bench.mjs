@@ -69,6 +69,13 @@ const { launchVsCode } = await tsImport('../test/editor/launch.ts', import.meta.
 const { code, close } = await launchVsCode({ roots: [dir], extensions: [await packageWatcher(log)] });
 const rows = [];
 
+/** Playwright's own waiting looks only every half second, in the end. */
+async function appeared(locator) {
+  for (const deadline = Date.now() + 120_000; (await locator.count()) === 0; await sleep(20)) {
+    if (Date.now() > deadline) throw new Error(`${locator} did not appear.`);
+  }
+}
+
 async function step(name, action) {
   writeFileSync(log, '');
   const started = performance.now();
@@ -91,19 +98,29 @@ try {
   await sleep(5000);
 
   await step('Nothing', () => {});
-  await step('A new profile appears, until its gutters show', async () => {
+  let guttersTook;
+  await step('A new profile appears, until its sets are compared', async () => {
+    const started = performance.now();
     renameSync(setAside, join(store, 'run.profile'));
-    await code.editor('part0.js').locator('.coverage-deco-gutter').first().waitFor();
+    await appeared(code.editor('part0.js').locator('.coverage-deco-gutter'));
+    guttersTook = performance.now() - started;
+    await appeared(code.status('divergences'));
   });
+  rows.push(['Of that, until its gutters show', Math.round(guttersTook), '', '']);
+
   await step('Open the panel and light the first finding', async () => {
     await code.status('of paths').click();
     await code.row(/ against /).click();
     await code.status('Decision').waitFor();
   });
-  await step('Show Report, until its first finding shows', async () => {
-    await code.command('Path Spectra: Show Report');
-    await code.webview.locator('.verdict').first().waitFor();
-  });
+  for (const when of ['first', 'again']) {
+    await code.pane('Path Divergences').hover();
+    await step(`Show Report (${when}), until its first finding shows (target: 1,000)`, async () => {
+      await code.pane('Path Divergences').getByRole('button', { name: 'Show Report' }).click();
+      await appeared(code.webview.locator('.verdict'));
+    });
+    if (when === 'first') await code.command('View: Close Editor');
+  }
   await step('Compare the sets the other way round', async () => {
     await code.command('Path Spectra: Compare Sets');
     await code.quickRow('failed').click();

@@ -11,7 +11,8 @@ const MOST_OPEN_NOTES = 3;
 const THEMES = { auto: 'System theme', light: 'Light', dark: 'Dark', contrast: 'High contrast' };
 
 export function header(report: Report): HTMLElement {
-  const { name, created, origin, inputs, coverage, files, notes } = report.model;
+  const { name, created, origin, inputs, coverage, files } = report.model;
+  const { notes } = report;
   const date = new Date(created).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
   const real = inputs.filter(({ kind }) => kind === 'input');
   const failed = real.filter(({ outcome }) => outcome === 'failed').length;

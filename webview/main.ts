@@ -11,21 +11,21 @@ import { Page } from './page';
 import { Report } from './report';
 
 const root = document.body.appendChild(h('div.page', {}, h('p.empty', {}, 'Reading the profile…')));
-const decoder = new TextDecoder();
-let parts = '';
 let page: Page | undefined;
 /** What the editor asked for before it sent the profile. */
-let waiting: HostMessage[] = [];
+const waiting: HostMessage[] = [];
 
-function receive(message: HostMessage): void {
-  if (message.type === 'part') parts += decoder.decode(message.data, { stream: true });
-  else if (message.type === 'show') {
-    const data = parts + decoder.decode(message.data);
-    parts = '';
-    const report = new Report(data);
+function unpacked(part: Uint8Array): Promise<string> {
+  return new Response(
+    new Response(part as BodyInit).body!.pipeThrough(new DecompressionStream('gzip')),
+  ).text();
+}
+
+async function receive(message: HostMessage): Promise<void> {
+  if (message.type === 'show') {
+    const report = new Report(await Promise.all(message.parts.map(unpacked)));
     page = new Page(root, report, editor?.getState()?.section, page);
-    waiting.forEach(receive);
-    waiting = [];
+    for (const each of waiting.splice(0)) await receive(each);
   } else if (!page) waiting.push(message);
   else if (message.type === 'cursor') page.followCursor(message.file, message.offset);
   else if (message.type === 'showPath') page.showPath(message);
@@ -33,11 +33,15 @@ function receive(message: HostMessage): void {
 }
 
 if (editor) {
-  addEventListener('message', ({ data }) => isHostMessage(data) && receive(data));
+  // One at a time: a message may point into the profile that is still being unpacked.
+  let received = Promise.resolve();
+  addEventListener('message', ({ data }) => {
+    if (isHostMessage(data)) received = received.then(() => receive(data)).catch(reportError);
+  });
   editor.postMessage({ type: 'ready' });
 } else {
   const data = document.getElementById('report-data')!;
-  page = new Page(root, new Report(data.textContent), location.hash.slice(1));
+  page = new Page(root, new Report([data.textContent]), location.hash.slice(1));
   addEventListener('hashchange', () => page!.showSection(location.hash.slice(1)));
 }
 

@@ -44,9 +44,10 @@ export class Report {
   private readonly idsByUnit: number[][][];
   private readonly functions: Map<string, FunctionCoverage>;
 
-  constructor(data: string) {
-    const [head, ...fileTexts] = data.split('\n');
-    const model = (this.model = JSON.parse(head) as ReportModel);
+  /** `parts` are runs of whole lines. */
+  constructor(parts: string[]) {
+    const [compared, rest, ...fileTexts] = parts.flatMap((part) => part.trimEnd().split('\n'));
+    const model = (this.model = { ...JSON.parse(compared), ...JSON.parse(rest) } as ReportModel);
     const { paths, comparison, inputs, tally } = model;
     this.fileTexts = fileTexts;
     this.idsByUnit = model.files.map(() => []);
@@ -74,6 +75,11 @@ export class Report {
   /** False for a profile that holds source only to show places in it, so that nothing is known of what ran. */
   get hasCoverage(): boolean {
     return this.model.files.length > 0 && this.model.inputs.length > 0;
+  }
+
+  get notes(): string[] {
+    const { coverage, comparison } = this.model;
+    return [...new Set([...coverage.notes, ...(comparison?.notes ?? [])])];
   }
 
   file(index: number): FileContent & { lines: Lines } {

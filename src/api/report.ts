@@ -1,15 +1,15 @@
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { bundlePath, writeAtomically } from '../common/files';
+import { writeAtomically } from '../common/files';
 import { messageOf, UsageError } from '../common/usage-error';
 import type { Profile } from '../profile/profile';
 import { Store, type StoreOptions } from '../profile/store';
 import { reportData, type ReportDataOptions } from '../report/page/data';
-import { PAGE_SCRIPT, PAGE_STYLE, standaloneHtml } from '../report/page/html';
+import { standaloneHtml } from '../report/page/html';
 
-export { reportData, type ReportDataOptions };
+export type { ReportDataOptions };
 
-export interface ReportOptions extends StoreOptions, Pick<ReportDataOptions, 'sets'> {
+export interface ReportOptions extends StoreOptions, ReportDataOptions {
   /** Default: `report.html` in the store, which git ignores. */
   out?: string;
 }
@@ -45,6 +45,5 @@ export function report(options: ReportOptions = {}): ReportResult {
 }
 
 export function reportHtml(profile: Profile, options: ReportDataOptions = {}): string {
-  const [script, style] = [PAGE_SCRIPT, PAGE_STYLE].map((name) => readFileSync(bundlePath(name), 'utf8'));
-  return standaloneHtml(reportData(profile, options), script, style);
+  return standaloneHtml(reportData(profile, options));
 }

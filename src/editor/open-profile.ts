@@ -23,13 +23,15 @@ export class OpenProfile implements vscode.Disposable {
   readonly ask: Asked<Analyst>;
   /** The sets that the user chose to compare. They outlast profiling again. */
   chosenSets: [string, string] | undefined;
+  findings: Findings | undefined;
+  /** The first comparison is still under way. */
+  isComparing = true;
   private readonly indexes = new Map<string, number>();
   private readonly alignments = new WeakMap<vscode.TextDocument, [number, Promise<Alignment>]>();
 
   constructor(
     readonly location: ProfileLocation,
     readonly summary: Summary,
-    public findings: Findings | undefined,
     private readonly worker: WorkerClient<Analyst>,
   ) {
     this.ask = worker.ask;

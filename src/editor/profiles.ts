@@ -1,9 +1,14 @@
 import { stat } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Analyst } from './analyst/analyst';
-import { setContext } from './commands';
+import type { Findings } from './analyst/findings';
+import { commandId, setContext } from './commands';
 import { OpenProfile, type ProfileLocation } from './open-profile';
 import { WorkerClient } from './worker-client';
+
+/** A comparison that takes longer than this is not waited for: coverage shows first. */
+const PATIENCE_MS = 500;
 
 /** Holds the one profile on show. Each has a worker of its own, so that replacing it frees all its memory. */
 export class Profiles implements vscode.Disposable {
@@ -22,7 +27,7 @@ export class Profiles implements vscode.Disposable {
     if (this.latest?.key !== key) {
       if (this.latest?.worker.ask !== this.current?.ask) this.latest?.worker.dispose();
       const worker = new WorkerClient<Analyst>('editor-analyst.cjs');
-      this.latest = { key, worker, done: this.load(location, worker) };
+      this.latest = { key, worker, done: withProgress(this.load(location, worker)) };
     }
     return this.latest.done;
   }
@@ -35,9 +40,8 @@ export class Profiles implements vscode.Disposable {
 
   async compare(sets: [string, string]): Promise<void> {
     const profile = this.require();
-    profile.findings = await profile.ask.compare(sets);
+    await withProgress(this.adopt(profile, profile.ask.compare(sets)));
     profile.chosenSets = sets;
-    this.changed.fire();
   }
 
   close(): void {
@@ -53,15 +57,31 @@ export class Profiles implements vscode.Disposable {
 
   private async load(location: ProfileLocation, worker: WorkerClient<Analyst>): Promise<OpenProfile> {
     try {
-      const summary = await worker.ask.open(location.file);
+      await worker.ask.open(location.file);
       const sameSets = this.current?.location.file === location.file ? this.current.chosenSets : undefined;
-      const profile = new OpenProfile(location, summary, await worker.ask.compare(sameSets), worker);
+      const findings = worker.ask.compare(sameSets);
+      // Its failure is reported below, unless the summary's comes first.
+      findings.catch(() => {});
+      const profile = new OpenProfile(location, await worker.ask.summarize(), worker);
       profile.chosenSets = sameSets;
+      const adopted = this.adopt(profile, findings);
+      await Promise.race([adopted, sleep(PATIENCE_MS)]);
+      if (this.latest?.worker !== worker) throw new vscode.CancellationError();
       this.show(profile);
+      await adopted;
       return profile;
     } catch (error) {
-      worker.dispose();
+      if (this.current?.ask !== worker.ask) worker.dispose();
       throw error;
+    }
+  }
+
+  private async adopt(profile: OpenProfile, findings: Promise<Findings | undefined>): Promise<void> {
+    try {
+      profile.findings = await findings;
+    } finally {
+      profile.isComparing = false;
+      if (profile === this.current) this.changed.fire();
     }
   }
 
@@ -72,4 +92,8 @@ export class Profiles implements vscode.Disposable {
     this.opened.fire();
     this.changed.fire();
   }
+}
+
+async function withProgress<Result>(work: Promise<Result>): Promise<Result> {
+  return vscode.window.withProgress({ location: { viewId: commandId('divergences') } }, () => work);
 }

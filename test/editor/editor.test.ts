@@ -1,5 +1,7 @@
 /** The packaged extension in one real VS Code. The scenes share its window, and run in this order. */
 import { afterEach, beforeAll, describe } from 'vitest';
+import { debugging } from './scenes/debugging';
+import { exchange } from './scenes/exchange';
 import { gettingInputsIn } from './scenes/getting-inputs-in';
 import { changeImpact } from './scenes/impact';
 import { inTheSource } from './scenes/in-the-source';
@@ -23,6 +25,8 @@ describe('workspace trust', trust);
 describe('the main job', mainJob);
 describe('in the source', inTheSource);
 describe('getting inputs in', gettingInputsIn);
+describe('debugging', debugging);
+describe('reports and coverage as files', exchange);
 describe('profiles from elsewhere', profilesFromElsewhere);
 describe('other sources of inputs', otherSources);
 describe('change impact', changeImpact);

@@ -57,4 +57,6 @@ export async function profileInputs(file, sets) {
   await stage.code.open(file);
   await stage.code.command('Path Spectra: Profile with Inputs');
   await stage.code.pane(sets).waitFor();
+  // It takes the focus, which would close a palette that is open by then.
+  await stage.code.page.locator('.part.sidebar:focus-within').waitFor();
 }

@@ -2,23 +2,26 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { expect, test } from 'vitest';
+import { gzipSync } from 'node:zlib';
+import { expect, test, vi } from 'vitest';
 import { Store } from '../../src/profile/store';
 import { reportData } from '../../src/report/page/data';
-import { PAGE_SCRIPT, PAGE_STYLE, webviewHtml } from '../../src/report/page/html';
+import { webviewHtml } from '../../src/report/page/html';
 import { isPageMessage } from '../../src/report/page/protocol';
 import { ROOT } from '../support';
 import { inView, openTab, profiledExample, texts, useBrowser } from './support';
+
+vi.mock('../../src/common/files', async (original) => ({
+  ...(await original()),
+  bundlePath: (name) => join(ROOT, 'dist', name),
+}));
 
 const { newPage } = useBrowser();
 
 async function hosted() {
   const dir = profiledExample('year-2000');
   const profile = new Store({ cwd: dir }).read();
-  const [script, style] = [PAGE_SCRIPT, PAGE_STYLE].map(
-    (name) => pathToFileURL(join(ROOT, 'dist', name)).href,
-  );
-  writeFileSync(join(dir, 'page.html'), webviewHtml({ script, style, cspSource: 'file:' }));
+  writeFileSync(join(dir, 'page.html'), webviewHtml());
   const page = await newPage();
   await page.addInitScript(() => {
     let state;
@@ -39,9 +42,9 @@ async function hosted() {
     return messages;
   };
   const show = async (sets) => {
-    const data = reportData(profile, { sets });
-    await send({ type: 'part', data: data.slice(0, 100) });
-    await send({ type: 'show', data: data.slice(100) });
+    const [old] = await page.locator('header').elementHandles();
+    await send({ type: 'show', parts: [new Uint8Array(gzipSync(reportData(profile, { sets })))] });
+    await page.waitForFunction((old) => ![null, old].includes(document.querySelector('header')), old);
   };
   return { page, profile, source: readFileSync(join(dir, 'customer.js'), 'utf8'), send, received, show };
 }

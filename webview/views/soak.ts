@@ -50,9 +50,7 @@ function render(context: SectionContext, soak: SoakResult, container: HTMLElemen
       `: ${found} in ${counted(iterations, 'iteration')}`,
       interrupted && ', until the run was stopped',
     ),
-    notes
-      .filter((note) => !context.report.model.notes.includes(note))
-      .map((note) => h('p.notes', {}, prose(note))),
+    notes.filter((note) => !context.report.notes.includes(note)).map((note) => h('p.notes', {}, prose(note))),
     loose.map((finding) => findingCard(context, finding, [h('q', {}, finding.input), ' '])),
     list,
     pager.footer,

@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import { compareSets } from '../../analysis/compare';
+import { gunzipSync } from 'node:zlib';
 import type { Comparison } from '../../analysis/comparison';
 import { countFiles, type UnitCounts } from '../../analysis/counts';
 import { type Coverage, coverageOf, type FileCoverage } from '../../analysis/coverage';
@@ -7,25 +7,28 @@ import type { Figures, Ratio } from '../../analysis/figures';
 import { type LineRuns, lineRuns } from '../../analysis/line-runs';
 import { comparableSets, inputsForCoverage, inputsOfSet, listSets, type SetSize } from '../../analysis/sets';
 import { soakOf, type SoakResult } from '../../analysis/soak-result';
-import { reportData, type ReportDataOptions, reportHtml } from '../../api/report';
 import type { Span } from '../../common/lines';
 import { surroundingsOf } from '../../hooks/surroundings';
 import type { SirDetails } from '../../inputs/sir/result';
 import type { AxiomDetails } from '../../profile/axiom-details';
+import { decodeProfile } from '../../profile/format';
 import type { Origin } from '../../profile/profile';
 import type { Hazard, SharedModel } from '../../profile/shared/model';
-import { readProfileFile } from '../../profile/store';
+import { readChunks } from '../../profile/streams';
+import { comparisonData, profileData } from '../../report/page/data';
+import { standaloneHtml } from '../../report/page/html';
 import type { PathAddress } from '../../report/page/protocol';
-import { breakCondition } from './break-condition';
+import { breakpointsFor } from './breakpoints';
+import { type Compared, compareInWorker } from './comparer';
 import { type Finding, findingOf, type Findings, findingsOf } from './findings';
 import { type FilterChoices, filterChoices, type Gutters, guttersOf } from './gutters';
+import { packed } from './packed';
 import { drawPath, type PathChoice, pathChoices, type PathDrawing } from './paths';
 import type { Point, Spot } from './spots';
 import { type InputRow, ranAnyOf, type Some, Subject } from './subject';
 import { type TestName, testNameOf } from './test-name';
 
 const MOST_INPUTS = 50;
-const PART_BYTES = 2 ** 20;
 
 export interface Summary {
   name: string;
@@ -62,12 +65,19 @@ export class Analyst {
   private subject!: Subject;
   private coverage!: Coverage;
   private countsOf!: (file: number) => UnitCounts[];
-  private comparison: Comparison | undefined;
-  private report: Uint8Array | undefined;
+  private stored!: { bytes: Buffer; file: string };
+  private compared: Compared | undefined;
+  private comparing: Promise<unknown> = Promise.resolve();
+  private profileForPage: Uint8Array | undefined;
 
-  open(file: string): Summary {
-    const profile = readProfileFile(file);
-    this.subject = new Subject(profile);
+  open(file: string): void {
+    this.stored = { bytes: Buffer.concat([...readChunks(file, file)]), file };
+    this.subject = new Subject(decodeProfile(this.stored.bytes, file));
+  }
+
+  /** Counts coverage, which most other questions need. */
+  summarize(): Summary {
+    const { profile } = this.subject;
     this.coverage = coverageOf(profile);
     this.countsOf = countFiles(profile, profile.inputs);
     const { name, created, origin, sets: namedSets } = profile;
@@ -90,29 +100,39 @@ export class Analyst {
   }
 
   /** Compares the wanted sets if the profile has them, else its default ones, if it has those. */
-  compare(wanted?: [string, string]): Findings | undefined {
+  compare(wanted?: [string, string]): Promise<Findings | undefined> {
     const { profile } = this.subject;
     const filled = listSets(profile).flatMap(({ name, inputs }) => (inputs > 0 ? name : []));
     const sets = wanted?.every((name) => filled.includes(name)) ? wanted : comparableSets(profile);
-    this.report = undefined;
-    this.comparison = sets && compareSets(profile, ...sets);
-    return this.comparison && findingsOf(this.subject, this.comparison);
+    const findings = this.comparing.then(async () => {
+      this.compared = sets && (await compareInWorker({ ...this.stored, sets }));
+      return this.comparison && findingsOf(this.subject, this.comparison);
+    });
+    this.comparing = findings.catch(() => {});
+    return findings;
   }
 
-  /** The page's data comes in parts, since handing it over whole would hold up the extension host. */
-  reportPart(index: number): { data: Uint8Array; isLast: boolean } {
-    const whole = (this.report ??= reportData(this.subject.profile, this.reportOptions()));
-    const end = (index + 1) * PART_BYTES;
-    return { data: whole.slice(index * PART_BYTES, end), isLast: end >= whole.length };
+  private get comparison(): Comparison | undefined {
+    return this.compared?.comparison;
   }
 
-  saveReport(file: string): void {
-    writeFileSync(file, reportHtml(this.subject.profile, this.reportOptions()));
+  /** Does the slow part of `report` ahead of time. */
+  prepareReport(): void {
+    this.profileForPage ??= packed(profileData(this.subject.profile, this.coverage));
   }
 
-  private reportOptions(): ReportDataOptions {
-    const { coverage, comparison } = this;
-    return { coverage, comparison, sets: comparison?.sets };
+  /** The parts of the page's data. */
+  async report(): Promise<Uint8Array[]> {
+    this.prepareReport();
+    await this.comparing;
+    return [
+      this.compared?.forPage ?? packed(comparisonData(this.subject.profile, undefined)),
+      this.profileForPage!,
+    ];
+  }
+
+  async saveReport(file: string): Promise<void> {
+    writeFileSync(file, standaloneHtml(gunzipSync(Buffer.concat(await this.report()))));
   }
 
   findingsIn(file: number): Finding[] {
@@ -220,10 +240,26 @@ export class Analyst {
     return result && { ...result, findings: findings!, series: [] };
   }
 
-  breakCondition(input: number, { file, start }: Spot): string | undefined {
+  /** The first one stops: on the pass that takes `path`, or else on the one that diverges in the line of `stop`. */
+  breakpoints(input: number, stop: Spot, path?: PathAddress): { spot: Spot; condition?: string }[] {
     const { profile } = this.subject;
-    const line = profile.files[file].lines.lineAt(this.offset(file, start));
-    return breakCondition(profile, this.comparison?.divergences ?? [], { input, file, line });
+    const { file } = stop;
+    const span = { start: this.offset(file, stop.start), end: this.offset(file, stop.end) };
+    const line = profile.files[file].lines.lineAt(span.start);
+    const diverging = (this.comparison?.divergences ?? [])
+      .filter((each) => each.fileIndex === file && each.line === line)
+      .sort((a, b) => Number(b.span.start === span.start) - Number(a.span.start === span.start))
+      .flatMap(({ pathIds, span }) => {
+        const id = pathIds.find((each) => ranAnyOf(profile.inputs[input], new Set([each])));
+        return id === undefined ? [] : { path: profile.paths[id], span };
+      });
+    const wanted = path ? { path, span } : diverging.at(0);
+    const planned = wanted ? breakpointsFor(profile, input, wanted.path, wanted.span) : [];
+    if (planned.length === 0) return [{ spot: this.lineSpot(file, line) }];
+    return planned.map(({ offset, condition }) => ({
+      spot: this.spot(file, { start: offset, end: offset }),
+      condition,
+    }));
   }
 
   testName(index: number): TestName | undefined {

@@ -3,7 +3,6 @@ import { resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { bundlePath } from '../../common/files';
 import type { Finding } from '../analyst/findings';
-import type { Spot } from '../analyst/spots';
 import type { InputRow } from '../analyst/subject';
 import { answered, command, plain } from '../commands';
 import type { OpenProfile } from '../open-profile';
@@ -19,9 +18,9 @@ export const debugInput: Feature = (services) => [
   command('debugInput', async (given?: InputTarget | FindingTarget) => {
     const profile = services.profiles.require();
     await confirmOrigin(services.context.workspaceState, profile);
-    const { input, stop } = given && 'input' in given ? given : await chooseInput(services, profile, given);
-    const configuration = await launchConfiguration(profile, input);
-    const breakpoints = stop ? await breakpointsAt(profile, stop, input) : [];
+    const target = given && 'input' in given ? given : await chooseInput(services, profile, given);
+    const configuration = await launchConfiguration(profile, target.input);
+    const breakpoints = await breakpointsOf(profile, target);
     vscode.debug.addBreakpoints(breakpoints);
     const ended = vscode.debug.onDidTerminateDebugSession((session) => {
       if (session.name === configuration.name && !session.parentSession) cleanUp();
@@ -49,37 +48,48 @@ async function chooseInput(
     : profile.ask.inputsOfPath(selection!.address));
   if (items.length === 0) throw new Error('No input takes this path.');
   const stop = (finding ?? selection!).spot;
-  if (given || items.length === 1) return { input: items[0], stop };
+  const path = finding ? undefined : selection!.address;
+  if (given || items.length === 1) return { input: items[0], stop, path };
   const choices = items.map((input) => ({
     input,
     stop,
+    path,
     label: plain(input.name),
     description: plain(input.sets.join(', ')),
   }));
   return answered(vscode.window.showQuickPick(choices, { title: 'Debug an input that takes this path' }));
 }
 
-/** None where the user has one already. */
-async function breakpointsAt(
+async function breakpointsOf(
   profile: OpenProfile,
-  stop: Spot,
-  input: InputRow,
+  { input, stop, path }: InputTarget,
 ): Promise<vscode.Breakpoint[]> {
-  const range = (await profile.alignWorkingFile(stop.file))?.range(stop);
-  if (!range)
+  if (!stop) return [];
+  const alignment = await profile.alignWorkingFile(stop.file);
+  if (!alignment?.range(stop))
     throw new Error(`${profile.placeOf(stop)} has changed since this profile. Profile again first.`);
-  const uri = profile.workingUri(stop.file);
-  const { line } = range.start;
-  const isThere = (other: vscode.Breakpoint): boolean =>
-    other instanceof vscode.SourceBreakpoint &&
-    other.enabled &&
-    other.location.uri.toString() === uri.toString() &&
-    other.location.range.start.line === line;
-  const location = new vscode.Location(uri, new vscode.Position(line, 0));
-  const condition = await profile.ask.breakCondition(input.index, stop);
-  return vscode.debug.breakpoints.some(isThere)
-    ? []
-    : [new vscode.SourceBreakpoint(location, true, condition)];
+  const planned = await profile.ask.breakpoints(input.index, stop, path);
+  // The conditions hold only for the lines as they were profiled.
+  const usable = planned.every(({ spot }) => alignment.range(spot))
+    ? planned
+    : [{ spot: stop, condition: undefined }];
+  const document = await vscode.workspace.openTextDocument(profile.workingUri(stop.file));
+  return usable.flatMap(({ spot, condition }) => {
+    const { start } = alignment.range(spot)!;
+    const isFirstInLine = start.character <= document.lineAt(start).firstNonWhitespaceCharacterIndex;
+    const location = new vscode.Location(document.uri, isFirstInLine ? start.with({ character: 0 }) : start);
+    return hasBreakpoint(location) ? [] : new vscode.SourceBreakpoint(location, true, condition);
+  });
+}
+
+function hasBreakpoint({ uri, range }: vscode.Location): boolean {
+  return vscode.debug.breakpoints.some(
+    (other) =>
+      other instanceof vscode.SourceBreakpoint &&
+      other.enabled &&
+      other.location.uri.toString() === uri.toString() &&
+      other.location.range.start.isEqual(range.start),
+  );
 }
 
 async function launchConfiguration(

@@ -52,7 +52,8 @@ export const divergences: Feature = ({ profiles, litPath, report }) => {
   ];
 };
 
-function nothingFound({ findings, summary }: OpenProfile): string {
+function nothingFound({ findings, summary, isComparing }: OpenProfile): string {
+  if (isComparing) return 'Comparing the sets…';
   if (findings) {
     const [a, b] = findings.sets;
     return `No divergence: "${b}" took no path that "${a}" didn't. Their values can still differ.`;

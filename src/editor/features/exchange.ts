@@ -6,6 +6,14 @@ import { chooseRoot } from '../running/stores';
 import type { Feature } from '../services';
 import { present } from '../views/present';
 
+const FORMATS = {
+  lcov: 'lcov.info, for Codecov, Coveralls and SonarQube',
+  json: "Istanbul's coverage-final.json",
+  html: "Istanbul's pages",
+  cobertura: 'XML, for GitLab and Azure Pipelines',
+  clover: 'XML',
+};
+
 export const exchange: Feature = (services) => {
   const { profiles, runner } = services;
   const tell = (message: string): void => void vscode.window.showInformationMessage(plain(message));
@@ -21,8 +29,10 @@ export const exchange: Feature = (services) => {
     }),
     command('exportCoverage', async () => {
       const profile = profiles.require();
-      const formats = ['lcov', 'json', 'html', 'cobertura', 'clover'];
-      const format = await answered(vscode.window.showQuickPick(formats, { title: 'Export Coverage' }));
+      const formats = Object.entries(FORMATS).map(([label, description]) => ({ label, description }));
+      const { label: format } = await answered(
+        vscode.window.showQuickPick(formats, { title: 'Export Coverage' }),
+      );
       await runner.complete({
         title: 'Exporting coverage',
         cwd: profile.location.root,
@@ -32,10 +42,39 @@ export const exchange: Feature = (services) => {
     }),
     command('importCoverage', async () => {
       const cwd = await chooseRoot();
-      const title = "Import V8's or Istanbul's coverage";
-      const [uri] = await answered(vscode.window.showOpenDialog({ title, filters: { Coverage: ['json'] } }));
-      await runner.record({ title: 'Importing coverage', cwd, args: ['import', uri.fsPath] });
+      const { fsPath } = await chooseCoverage(cwd);
+      // A profile of its own: joined to that of the tests, it would keep them from being profiled again.
+      await runner.record({
+        title: 'Importing coverage',
+        cwd,
+        args: ['import', fsPath, '--profile=imported'],
+      });
       await present(services, 'overview', 'coverage');
     }),
   ];
 };
+
+/** On Windows and Linux, one dialog can't offer both files and folders. */
+async function chooseCoverage(root: string): Promise<vscode.Uri> {
+  const title = 'Import Coverage';
+  const pattern = new vscode.RelativePattern(root, '**/coverage-final.json');
+  const found = await vscode.workspace.findFiles(pattern, '**/node_modules/**', 20);
+  const browse = async (options: vscode.OpenDialogOptions): Promise<vscode.Uri> =>
+    (
+      await answered(vscode.window.showOpenDialog({ title, defaultUri: vscode.Uri.file(root), ...options }))
+    )[0];
+  const choices = [
+    ...found.map((uri) => ({ label: plain(vscode.workspace.asRelativePath(uri)), choose: () => uri })),
+    {
+      label: 'A file…',
+      description: "V8's or Istanbul's JSON",
+      choose: () => browse({ filters: { Coverage: ['json'] } }),
+    },
+    {
+      label: 'A folder…',
+      description: 'such as that of NODE_V8_COVERAGE',
+      choose: () => browse({ canSelectFiles: false, canSelectFolders: true }),
+    },
+  ];
+  return (await answered(vscode.window.showQuickPick(choices, { title }))).choose();
+}

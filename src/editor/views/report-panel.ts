@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { PAGE_SCRIPT, PAGE_STYLE, webviewHtml } from '../../report/page/html';
+import { webviewHtml } from '../../report/page/html';
 import { type HostMessage, isPageMessage, type PageMessage } from '../../report/page/protocol';
 import { debounced, execute, reporting } from '../commands';
 import type { OpenProfile } from '../open-profile';
@@ -15,7 +15,6 @@ export class ReportPanel implements vscode.Disposable {
   private isListening = false;
   /** Counts the reasons to send the profile; only the latest is acted on. */
   private turn = 0;
-  private sending = Promise.resolve();
   private pending: HostMessage | undefined;
   private readonly disposables: vscode.Disposable[];
 
@@ -25,7 +24,10 @@ export class ReportPanel implements vscode.Disposable {
     private readonly litPath: LitPath,
   ) {
     const followCursor = debounced(150, () => this.sendCursor());
+    // After the gutters, and before anyone asks. If it fails, it fails again when they do.
+    const prepare = debounced(1000, () => profiles.current?.ask.prepareReport().catch(() => {}));
     this.disposables = [
+      profiles.onDidOpen(prepare),
       profiles.onDidChange(reporting(() => (profiles.current ? this.sendProfile() : this.panel?.dispose()))),
       vscode.window.onDidChangeTextEditorSelection(({ kind }) => {
         const { Keyboard, Mouse } = vscode.TextEditorSelectionChangeKind;
@@ -53,23 +55,16 @@ export class ReportPanel implements vscode.Disposable {
   }
 
   private create(preserveFocus: boolean): vscode.WebviewPanel {
-    const dist = vscode.Uri.joinPath(this.extension, 'dist');
     const panel = vscode.window.createWebviewPanel(
       'pathSpectra.report',
       'Path Spectra Report',
       { viewColumn: vscode.ViewColumn.Beside, preserveFocus },
-      { enableScripts: true, localResourceRoots: [dist], retainContextWhenHidden: true },
+      { enableScripts: true, localResourceRoots: [], retainContextWhenHidden: true },
     );
     const { webview } = panel;
-    const address = (name: string): string =>
-      webview.asWebviewUri(vscode.Uri.joinPath(dist, name)).toString();
     panel.iconPath = vscode.Uri.joinPath(this.extension, 'media/icon.png');
     webview.onDidReceiveMessage(reporting((message: unknown) => isPageMessage(message) && this.act(message)));
-    webview.html = webviewHtml({
-      script: address(PAGE_SCRIPT),
-      style: address(PAGE_STYLE),
-      cspSource: webview.cspSource,
-    });
+    webview.html = webviewHtml();
     panel.onDidDispose(() => {
       this.panel = this.shown = this.pending = undefined;
       this.isListening = false;
@@ -106,18 +101,10 @@ export class ReportPanel implements vscode.Disposable {
     const profile = this.profiles.current;
     const turn = ++this.turn;
     this.shown = undefined;
-    if (!profile || !this.isListening) return;
-    // The page gets no part until all are here, so that it never holds some of two reports.
-    const parts: Uint8Array[] = [];
-    for (let isLast = false; !isLast;) {
-      const part = await profile.ask.reportPart(parts.length);
-      if (turn !== this.turn) return;
-      parts.push(part.data);
-      isLast = part.isLast;
-    }
-    const { webview } = this.panel!;
-    await (this.sending = this.sending.then(() => postParts(webview, parts)));
+    if (!profile || profile.isComparing || !this.isListening) return;
+    const parts = await profile.ask.report();
     if (turn !== this.turn) return;
+    void this.panel!.webview.postMessage({ type: 'show', parts } satisfies HostMessage);
     this.shown = profile;
     if (this.pending) this.tell(this.pending);
     this.pending = undefined;
@@ -135,11 +122,5 @@ export class ReportPanel implements vscode.Disposable {
       file: alignment.file,
       offset: await profile.ask.offset(alignment.file, point),
     });
-  }
-}
-
-async function postParts(webview: vscode.Webview, parts: Uint8Array[]): Promise<void> {
-  for (const data of parts) {
-    await webview.postMessage({ type: data === parts.at(-1) ? 'show' : 'part', data } satisfies HostMessage);
   }
 }

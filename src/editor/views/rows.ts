@@ -1,6 +1,7 @@
 /** The side panel's trees, described as plain rows. */
 import * as vscode from 'vscode';
 import { formatCount } from '../../analysis/figures';
+import type { PathAddress } from '../../report/page/protocol';
 import type { Spot } from '../analyst/spots';
 import type { InputRow, Some } from '../analyst/subject';
 import { callOf, commandId } from '../commands';
@@ -20,6 +21,8 @@ export interface Row extends Pick<
 export interface InputTarget {
   input: InputRow;
   stop?: Spot;
+  /** The path on which to stop there. Default: the one that diverges. */
+  path?: PathAddress;
 }
 
 export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable {

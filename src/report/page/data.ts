@@ -7,7 +7,7 @@ import { tallyPaths } from '../../analysis/path-tally';
 import { comparableSets, inputsOfSet, listSets } from '../../analysis/sets';
 import { UsageError } from '../../common/usage-error';
 import type { Profile } from '../../profile/profile';
-import type { ReportComparison, ReportModel } from './model';
+import type { ComparisonModel, ProfileModel, ReportComparison } from './model';
 
 /** The page reads its data as one string, and V8 allows about 536 million characters. */
 const MOST_MEGABYTES = 400;
@@ -20,33 +20,47 @@ const SHOWN_DETAILS = ['soak', 'sir', 'shared', 'axioms'];
 export interface ReportDataOptions {
   /** The sets to compare, A then B. Default: those of `compare`, unless one of them is empty. */
   sets?: [string, string];
-  /** For a caller that has them already: of all inputs, and of the sets to compare. */
-  coverage?: Coverage;
-  comparison?: Comparison;
 }
 
-/** What the page shows of a profile. Files have lines of their own, so that it parses only those it opens. */
-export function reportData(profile: Profile, options: ReportDataOptions = {}): Uint8Array {
-  const model = reportModel(profile, options);
+/** What the page shows of a profile. */
+export function reportData(
+  profile: Profile,
+  { sets = comparableSets(profile) }: ReportDataOptions = {},
+): Buffer {
+  return Buffer.concat([
+    comparisonData(profile, sets && compareSets(profile, ...sets)),
+    profileData(profile, coverageOf(profile)),
+  ]);
+}
+
+/** The first part of `reportData`. */
+export function comparisonData(profile: Profile, comparison: Comparison | undefined): Buffer {
+  const hasBothOutcomes = listSets(profile).every(
+    ({ name, inputs }) => inputs > 0 || (name !== 'passed' && name !== 'failed'),
+  );
+  const matrixSets = hasBothOutcomes ? ['passed', 'failed'] : comparison?.sets;
+  const model: ComparisonModel = {
+    comparison: comparison && reportComparison(profile, comparison),
+    matrix: matrixSets && pathMatrix(profile, [matrixSets[1], matrixSets[0]]),
+  };
+  return Buffer.from(`${JSON.stringify(model)}\n`);
+}
+
+/** The rest of it. Files have lines of their own, so that the page parses only those it opens. */
+export function profileData(profile: Profile, coverage: Coverage): Buffer {
+  const model = Buffer.from(JSON.stringify(profileModel(profile, coverage)));
   const lineEnd = Buffer.from('\n');
-  const lines = [Buffer.from(JSON.stringify(model)), ...profile.files.flatMap(({ json }) => [lineEnd, json])];
+  const lines = [model, ...profile.files.flatMap(({ json }) => [lineEnd, json])];
   if (lines.reduce((bytes, { length }) => bytes + length, 0) > MOST_MEGABYTES * 1e6) {
     throw new UsageError(
       `the report of "${profile.name}" would be over ${MOST_MEGABYTES} MB, more than a browser opens. Profile fewer files, with \`include\`.`,
     );
   }
-  // A small Buffer shares its memory with others, which must not travel with it.
-  return new Uint8Array(Buffer.concat(lines));
+  return Buffer.concat(lines);
 }
 
-function reportModel(profile: Profile, options: ReportDataOptions): ReportModel {
-  const pair = options.comparison?.sets ?? options.sets ?? comparableSets(profile);
+function profileModel(profile: Profile, coverage: Coverage): ProfileModel {
   const { name, created, origin, details = {}, inputs, paths } = profile;
-  const sets = listSets(profile).filter(({ inputs }) => inputs > 0);
-  const coverage = options.coverage ?? coverageOf(profile);
-  const comparison = pair && reportComparison(profile, options.comparison ?? compareSets(profile, ...pair));
-  const hasBothOutcomes = ['passed', 'failed'].every((set) => sets.some(({ name }) => name === set));
-  const matrixSets = hasBothOutcomes ? ['passed', 'failed'] : pair;
   // Named before loading is, wherever both ran a path.
   const realFirst = inputs.toSorted(
     (a, b) => Number(a.kind === 'background') - Number(b.kind === 'background'),
@@ -55,9 +69,8 @@ function reportModel(profile: Profile, options: ReportDataOptions): ReportModel 
     name,
     created,
     origin,
-    notes: [...new Set([...coverage.notes, ...(comparison?.notes ?? [])])],
     details: Object.fromEntries(SHOWN_DETAILS.map((key) => [key, details[key]])),
-    sets,
+    sets: listSets(profile).filter(({ inputs }) => inputs > 0),
     files: profile.files.map(({ path }) => path),
     inputs: inputs.map(({ name, kind, sets, outcome, failure }) => ({ name, kind, sets, outcome, failure })),
     paths: {
@@ -73,8 +86,6 @@ function reportModel(profile: Profile, options: ReportDataOptions): ReportModel 
       branches,
       paths,
     })),
-    comparison,
-    matrix: matrixSets && pathMatrix(profile, [matrixSets[1], matrixSets[0]]),
   };
 }
 

@@ -1,4 +1,4 @@
-/** What the page is given: a line of JSON with the `ReportModel`, then a line with each file's `FileContent`. */
+/** What the page is given: lines of JSON with a `ComparisonModel`, a `ProfileModel`, and each file's `FileContent`. */
 import type { Comparison } from '../../analysis/comparison';
 import type { Coverage } from '../../analysis/coverage';
 import type { CumulativeRow } from '../../analysis/cumulative';
@@ -7,11 +7,13 @@ import type { PathTally } from '../../analysis/path-tally';
 import type { SetSize } from '../../analysis/sets';
 import type { InputInfo, Origin } from '../../profile/profile';
 
-export interface ReportModel {
+export type ReportModel = ProfileModel & ComparisonModel;
+
+/** What stays the same whichever sets are compared. */
+export interface ProfileModel {
   name: string;
   created: string;
   origin: Origin;
-  notes: string[];
   details: Record<string, unknown>;
   /** Only those that have inputs. */
   sets: SetSize[];
@@ -24,6 +26,9 @@ export interface ReportModel {
   coverage: Coverage;
   /** `input` is an index into `inputs`. */
   cumulative: (Pick<CumulativeRow, 'statements' | 'branches' | 'paths'> & { input: number })[];
+}
+
+export interface ComparisonModel {
   comparison?: ReportComparison;
   matrix?: PathMatrix;
 }

@@ -20,10 +20,8 @@ export type PageMessage =
   | { type: 'debugInput'; input: number; file: number; line: number };
 
 export type HostMessage =
-  /** `data` comes from `reportData`. Bytes cross to the page without being serialised again. */
-  | { type: 'show'; data: Uint8Array }
-  /** Large data comes in parts, so that no one message holds up the editor. `show` brings the last. */
-  | { type: 'part'; data: Uint8Array }
+  /** The parts of `reportData`, each gzipped. Bytes cross to the page without being serialised again. */
+  | { type: 'show'; parts: Uint8Array[] }
   /** The cursor is at this offset of the profiled source. */
   | { type: 'cursor'; file: number; offset: number }
   | ({ type: 'showPath' } & PathAddress)
@@ -37,7 +35,7 @@ type Checks<Message extends { type: string }> = {
 
 const index: Check = (value) => Number.isSafeInteger(value) && (value as number) >= 0;
 const text: Check = (value) => typeof value === 'string';
-const bytes: Check = (value) => value instanceof Uint8Array;
+const parts: Check = (value) => Array.isArray(value) && value.every((part) => part instanceof Uint8Array);
 const address = { file: index, unit: index, number: index };
 
 function guard<Message extends { type: string }>(checks: Checks<Message>) {
@@ -58,8 +56,7 @@ export const isPageMessage = guard<PageMessage>({
 });
 
 export const isHostMessage = guard<HostMessage>({
-  show: { data: bytes },
-  part: { data: bytes },
+  show: { parts },
   cursor: { file: index, offset: index },
   showPath: address,
   showSection: { section: text },

@@ -52,6 +52,18 @@ export function gettingInputsIn() {
     await code.row(/^total > 120 → true/).waitFor();
   });
 
+  test('an inputs file completes its settings', async () => {
+    const { code, project } = stage;
+    const { keyboard } = code.page;
+    writeFiles(project, { 'new.inputs.json': '{\n  "iso"\n}\n' });
+    await code.open(join(project, 'new.inputs.json'));
+    await code.line('new.inputs.json', 'iso').getByText('iso').click();
+    await keyboard.press('Control+Space');
+    await code.page.locator('.suggest-widget .monaco-list-row', { hasText: 'isolate' }).click();
+    await code.line('new.inputs.json', /"isolate":/).waitFor();
+    await code.command('View: Revert and Close Editor');
+  });
+
   test('"Profile Tests" runs a watching test script once, and names suspects', async () => {
     const { code, project } = stage;
     writeFiles(project, {
