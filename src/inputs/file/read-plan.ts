@@ -5,6 +5,7 @@ import { UsageError } from '../../common/usage-error';
 import { envWith } from '../runner/function-runner';
 import { targetError } from '../runner/unloadable';
 import { readCsv } from './csv';
+import { type Parameter, parametersIn } from './parameters';
 import type { Plan } from './plan';
 import { type Entry, planInputs, writtenEntries } from './plan-inputs';
 import type { CsvSet } from './schema';
@@ -47,12 +48,12 @@ export async function readPlan({ cwd, root = cwd, signal, cacheDir, ...given }: 
   const target = value.command ? commandTarget(source, dir, root) : functionTarget(source, path, module);
   const placeOf: Plan['placeOf'] = (key) => source.placeOf([key]);
 
-  let parameters: string[] = [];
+  let parameters: Parameter[] = [];
   if (target.kind === 'function' && Object.values(value.sets).some((set) => !Array.isArray(set))) {
     const options = { ...worker, env: envWith(value.env ?? {}), nodeArgs: value.nodeArgs };
     const refuse: Parameters<typeof ask>[3] = (failure) =>
       targetError(root, { target, file, placeOf }, failure, value.env);
-    parameters = (await ask(options, { kind: 'parameters', target }, 'parameters', refuse)).names;
+    parameters = parametersIn((await ask(options, { kind: 'source', target }, 'source', refuse)).text);
   }
 
   const notes: string[] = [];

@@ -75,6 +75,7 @@ const csvSet = known({
   csv: text.describe('A CSV file, one input a row.'),
   header: z.boolean().optional().describe('Whether a row of column names comes first. Default: as it looks.'),
   text: z.boolean().optional().describe('Pass every cell as text, also those that spell a number.'),
+  numbers: z.boolean().optional().describe('Pass every decimal number as one, also 00, 1.50 and 1E+03.'),
   separator: text.optional().describe('Default: a comma, semicolon, tab or bar, as the file has.'),
   decimal: z.enum(['.', ','], 'must be "." or ",".').optional().describe('The decimal mark of numbers.'),
 });

@@ -36,7 +36,7 @@ export function jsonSource(text: string, file: string): InputsSource {
 }
 
 /** Puts one question to a process of its own, without probes. */
-export async function ask<Kind extends 'described' | 'parameters'>(
+export async function ask<Kind extends 'described' | 'source'>(
   options: WorkerOptions,
   request: Request,
   kind: Kind,

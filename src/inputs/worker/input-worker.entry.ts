@@ -12,7 +12,7 @@ import { GlobalState } from './globals';
 import { applyEnv, invoke, takeExitCode } from './invoke';
 import { Leftovers } from './leftovers';
 import type { Reply, Request, RunRequest } from './protocol';
-import { callOf, loadSubject, parametersOf, unloadable } from './subject';
+import { callOf, loadSubject, unloadable } from './subject';
 
 /** An ES module is never freed, so a process that has grown by this much makes way for a new one. */
 const MAX_GROWTH_BYTES = 300 * 2 ** 20;
@@ -73,11 +73,10 @@ async function answer(request: Request): Promise<Reply> {
   switch (request.kind) {
     case 'describe':
       return { kind: 'described', ...describeModule(await keptAlive(() => loader.load(request.module))) };
-    case 'parameters':
-      return {
-        kind: 'parameters',
-        names: parametersOf(await keptAlive(() => loadSubject(loader, request.target))),
-      };
+    case 'source': {
+      const { run, constructs = run } = await keptAlive(() => loadSubject(loader, request.target));
+      return { kind: 'source', text: Function.prototype.toString.call(constructs) };
+    }
     case 'run':
       return run(request);
   }

@@ -31,7 +31,7 @@ export interface RunRequest {
 }
 
 export type Request =
-  { kind: 'describe'; module: string } | { kind: 'parameters'; target: FunctionTarget } | RunRequest;
+  { kind: 'describe'; module: string } | { kind: 'source'; target: FunctionTarget } | RunRequest;
 
 /** An inputs module's exports, with what only the module can hold replaced by plain stand-ins. */
 export interface Description {
@@ -41,7 +41,8 @@ export interface Description {
 
 export type Reply =
   | ({ kind: 'described' } & Description)
-  | { kind: 'parameters'; names: string[] }
+  /** Of the function that inputs call. */
+  | { kind: 'source'; text: string }
   /** `isCertain`: no other environment or date would help. */
   | { kind: 'unloadable'; failure: Failure; isCertain: boolean }
   /**

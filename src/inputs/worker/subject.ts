@@ -9,6 +9,8 @@ type AnyFunction = (...args: unknown[]) => unknown;
 
 export interface Subject {
   run: AnyFunction;
+  /** The class, where `run` constructs one. */
+  constructs?: AnyFunction;
   /** The `this` of `run`, unless `setup` returns one. */
   receiver: unknown;
   setup?: AnyFunction;
@@ -33,7 +35,7 @@ export async function loadSubject(loader: Loader, { module, exported }: Function
   return { setup, teardown, sets, ...(own ? { run: own, receiver: undefined } : named!) };
 }
 
-function findExport(exports: Exports, name: string): Pick<Subject, 'run' | 'receiver'> {
+function findExport(exports: Exports, name: string): Pick<Subject, 'run' | 'constructs' | 'receiver'> {
   // CommonJS has no default export but the whole; compiled or imported, it may have one inside another.
   const roots: unknown[] = [exports, exports?.default];
   for (const root of [...roots, { default: exports }]) {
@@ -42,7 +44,7 @@ function findExport(exports: Exports, name: string): Pick<Subject, 'run' | 'rece
     const run = Object(receiver)[keys.at(-1)!];
     if (typeof run !== 'function' || run === Object.prototype[keys.at(-1) as keyof object]) continue;
     const isClass = /^class\b/.test(Function.prototype.toString.call(run));
-    return { run: isClass ? (...args) => new run(...args) : run, receiver };
+    return isClass ? { run: (...args) => new run(...args), constructs: run, receiver } : { run, receiver };
   }
   const functions = Object.entries(membersOf(Object(exports))).filter(
     ([, value]) => typeof value === 'function',
@@ -67,9 +69,4 @@ export function unloadable(error: unknown): Extract<Reply, { kind: 'unloadable' 
   const { name, code } = Object(error) as { name?: string; code?: string };
   const isCertain = name === 'UsageError' || /MODULE_NOT_FOUND/.test(String(code));
   return { kind: 'unloadable', failure, isCertain };
-}
-
-export function parametersOf({ run }: Subject): string[] {
-  const [, list = '', single] = /^(?:async\s+)?(?:[^(=]*\(([^)]*)\)|([\w$]+)\s*=>)/.exec(String(run)) ?? [];
-  return (single ?? list).split(',').flatMap((parameter) => /[\w$]+/.exec(parameter)?.[0] ?? []);
 }

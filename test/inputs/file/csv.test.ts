@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readCsv } from '../../../src/inputs/file/csv';
+import { parametersIn } from '../../../src/inputs/file/parameters';
 import { profiled } from './support';
 
 const read = (text, settings = {}) => readCsv(text, { file: 'a.csv', parameters: [], ...settings });
@@ -28,6 +29,9 @@ test.each([
   'Born,Year,Rate\n50,00,1.5\n99,01,2',
   'Customers in 1999,,\n\nborn,year,rate\n50,00,1.5\n99,01,2',
   'Customers, all of them\nborn;year;rate\n50;00;1.5\n99;01;2',
+  'Born,Year,Rate\n,-,%\n50,00,1.5\n99,01,2',
+  'Born,Year,Rate\n(yy),[yy],EUR\n50,00,1.5\n99,01,2',
+  'Born,Year,Rate\n50,00,1.5\n99,01,2\nTotal,,3.50',
 ])('%j gives the same inputs as a clean file', (text) => {
   expect(argsOf(text)).toEqual([
     [50, '00', 1.5],
@@ -47,6 +51,56 @@ test('a first row of text is an input unless it names columns', () => {
   expect(argsOf('--help\nadd,1')).toEqual([['--help'], ['add', 1]]);
   expect(argsOf('a,b\n1,2', { header: false })).toHaveLength(2);
   expect(read('a,b\n1,2').notes).toEqual([expect.stringContaining('a.csv:1 was read as a header')]);
+});
+
+test('a number that stays text has a note, and `numbers` reads it', () => {
+  const text = '2.25,007\n1.50,1\n3.5E+00,2';
+  expect(read(text).notes).toEqual([
+    expect.stringMatching(/^a\.csv:2: "1\.50" .* as text, like 1 more\. .*"numbers": true/),
+  ]);
+  expect(argsOf(text, { numbers: true }).flat()).toEqual([2.25, 7, 1.5, 1, 3.5, 2]);
+  for (const cell of ['"1,200"', '$3.5', '(0.75)', '−1', '12 %', '３'])
+    expect(read(`1,${cell}`).notes).toEqual([expect.stringContaining('write it plainly')]);
+  expect(read('00,1.2.3,10.100.200.250,2024-03-14,12:30').notes).toEqual([]);
+  expect(read(text, { text: true }).notes).toEqual([]);
+});
+
+test('units and a total are left out with a note, and an input that is meant to be bad is kept', () => {
+  const parameters = ['n'];
+  const notesOf = (text) => read(text, { parameters }).notes.map((note) => note.split('. ')[0]);
+  expect(notesOf('n,expect\nms,text\n1,a\n2,b')).toEqual(['a.csv:2 was read as units']);
+  expect(argsOf('n,expect\nms,text\n1,a\n2,b', { parameters })).toEqual([[1], [2]]);
+  expect(argsOf('n\nms\n1', { header: true })).toEqual([['ms'], [1]]);
+  expect(argsOf('n\nabc\n1', { parameters })).toEqual([['abc'], [1]]);
+  expect(notesOf('n\nabc\n1')).toEqual([expect.stringContaining('a.csv:2 was read as an input')]);
+  expect(notesOf('name,n\na,1\nb,2\nTotal,3')).toEqual(['a.csv:4 was read as a total']);
+  expect(argsOf('min,1\nmax,2\nsum,4')).toHaveLength(3);
+});
+
+test.each([
+  ['c,a\n3,1', ['a', 'b', 'c'], [1, undefined, 3], undefined],
+  ['remarks,b,a\nok,2,1', ['a', 'b'], [1, 2], '"remarks" names no parameter, and is left out'],
+  ['b,first\n2,1', ['a', 'b'], [1, 2], '"first" names no parameter, and is passed as argument 1'],
+  ['a,p,q\n1,2,3', ['a', '...rest'], [1, 2, 3], undefined],
+  ['X,x\n2,1', ['x', 'X'], [1, 2], undefined],
+  ['Max Width,id,name\n2,1,Ada', ['id', ['name', 'maxWidth']], [1, { name: 'Ada', maxWidth: 2 }], undefined],
+])('the columns of %j go to the parameters %j', (text, parameters, args, note) => {
+  expect(read(text, { parameters })).toStrictEqual({
+    inputs: [{ line: 2, entry: { args } }],
+    notes: note ? [expect.stringContaining(note)] : [],
+  });
+});
+
+test.each([
+  ['async x => x', ['x']],
+  ['function (a = f(1, 2), /* was: c, */ b, [d], ...e) {}', ['a', 'b', '', '...e']],
+  ['({ width: w, height = 1, ...rest } = {}) => import.meta.url', [['width', 'height']]],
+  ['async *each(a, b) { yield super.each(this.#a); }', ['a', 'b']],
+  ['class A extends f(b) { g(c) {} constructor(a) { super(); } }', ['a']],
+  ['class { g(c) {} }', []],
+  [String(Math.max), []],
+])('the parameters of %s', (text, parameters) => {
+  expect(parametersIn(text)).toEqual(parameters);
 });
 
 test('columns can name, judge and set up an input', () => {
@@ -69,6 +123,7 @@ test.each([
   ['1,2\n3,"4\n5,6', 'a.csv:2: a quote is opened and never closed'],
   ['x,expect\n1,2,3', "a.csv:2: this row has more cells than the header's 2"],
   ['x,expect\n1,2\nx,expect', 'a.csv:3: this row repeats the header'],
+  ['x,expect,Expected\n1,2,3', 'a.csv:1: two columns are named "Expected"'],
   ['x,now,expect\n1,01/02/2024,1', 'a.csv:2: "now" must be a date with the year first'],
   ['1;1,234\n2;5', 'a.csv:1: a number here has a comma that may mark decimals or thousands'],
 ])('%j is refused', (text, message) => {
@@ -91,6 +146,9 @@ test('any text gives inputs or a message with a line', () => {
     'expect',
     'now',
     'sep=',
+    'ms',
+    'Total',
+    '1.50',
     'é',
   );
   fc.assert(
