@@ -4,6 +4,7 @@ import { closeSync, openSync, unlinkSync, writeSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Failure } from '../worker/protocol';
+import { killWithUs } from './reaper';
 
 export interface ChildOptions {
   cwd: string;
@@ -26,6 +27,10 @@ const IS_WINDOWS = process.platform === 'win32';
 
 const running = new Set<Child>();
 const killAll = (): void => running.forEach((child) => child.kill());
+const guardRunning = (): void => {
+  // On Windows, Node's children end with it.
+  if (!IS_WINDOWS) killWithUs([...running].flatMap((child) => child.process.pid ?? []));
+};
 
 /** A process in a group of its own, so that whatever it starts ends with it. */
 export class Child {
@@ -51,6 +56,7 @@ export class Child {
     const abort = (): void => this.kill();
     signal?.addEventListener('abort', abort);
     if (running.add(this).size === 1) process.on('exit', killAll);
+    guardRunning();
     this.ended = new Promise<Ending>((resolve) => {
       let drain: NodeJS.Timeout | undefined;
       this.process.on('error', (error) => resolve({ error }));
@@ -68,6 +74,7 @@ export class Child {
     }).finally(() => {
       signal?.removeEventListener('abort', abort);
       running.delete(this);
+      guardRunning();
       if (running.size === 0) process.off('exit', killAll);
     });
   }

@@ -21,8 +21,4 @@ function stopMainThread(): void {
   session.post('Debugger.pause');
 }
 
-// When the line closes the runner is gone, and nobody else would end this process or those that it started.
-new Socket({ fd: WATCHDOG_FD, writable: false })
-  .once('data', stopMainThread)
-  .on('error', () => {})
-  .on('close', killGroup);
+new Socket({ fd: WATCHDOG_FD, writable: false }).once('data', stopMainThread).on('error', () => {});

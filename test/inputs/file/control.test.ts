@@ -109,6 +109,7 @@ test.each([
   ['SIGINT', 130, { function: './a.js#f' }],
   ['SIGTERM', 143, { command: ['node', 'a.js'] }],
   ['SIGKILL', null, { function: './a.js#f' }],
+  ['SIGKILL', null, { command: ['node', 'a.js'] }],
 ])('%s stores nothing and leaves no process behind', async (signal, status, target) => {
   const { cwd, pids, expectGone } = stuck(target);
   const child = spawn(process.execPath, [CLI, 'profile', 'a.inputs.json'], { cwd, stdio: 'ignore' });
