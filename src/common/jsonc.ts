@@ -1,4 +1,4 @@
-import { type Node, type ParseError, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
+import { type JSONVisitor, type Node, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
 
 export type JsonPath = readonly PropertyKey[];
 
@@ -9,7 +9,10 @@ export interface TextProblem {
   end: number;
 }
 
-export const MAX_JSON_DEPTH = 200;
+const MAX_DEPTH = 200;
+/** Each takes a node of the tree, and a tree of this many fits in 1 GB. */
+const MAX_VALUES = 1_000_000;
+const OPTIONS = { allowTrailingComma: true };
 
 const SYNTAX_MESSAGES: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
   InvalidSymbol: 'this is not JSON: names and text go between straight double quotes',
@@ -29,21 +32,13 @@ export class JsoncDocument {
 
   constructor(text: string) {
     text = text.replace(/^\uFEFF/, ' ');
-    const tooDeep = offsetTooDeep(text);
-    if (tooDeep !== undefined) {
-      const message = `values are nested more than ${MAX_JSON_DEPTH} deep.`;
-      this.problems.push({ message, start: tooDeep, end: tooDeep + 1 });
+    const problem = firstProblem(text);
+    if (problem) {
+      this.problems.push(problem);
       return;
     }
-    const errors: ParseError[] = [];
-    this.root = parseTree(text, errors, { allowTrailingComma: true });
-    // Later errors mostly follow from the first.
-    for (const { error, offset, length } of errors.slice(0, 1)) {
-      const code = printParseErrorCode(error);
-      const words = SYNTAX_MESSAGES[code] ?? code.replace(/\B[A-Z]/g, ' $&').toLowerCase();
-      this.problems.push({ message: `syntax error: ${words}.`, start: offset, end: offset + length });
-    }
-    if (this.root && errors.length === 0) this.value = this.valueAt(this.root);
+    this.root = parseTree(text, [], OPTIONS)!;
+    this.value = this.valueAt(this.root);
   }
 
   /** Where a value stands, or else the nearest one around it. For an object's member, its key. */
@@ -91,16 +86,44 @@ export class JsoncDocument {
   }
 }
 
-function offsetTooDeep(text: string): number | undefined {
-  let depth = 0;
+/** Later syntax errors mostly follow from the first. */
+function firstProblem(text: string): TextProblem | undefined {
+  let problem: TextProblem | undefined;
+  const stop = (message: string, start: number, length: number): never => {
+    problem = { message, start, end: start + length };
+    throw new Error(message);
+  };
+  let [depth, values] = [0, 0];
+  const count = (offset: number): void => {
+    if (++values > MAX_VALUES)
+      stop(
+        `the file has more than ${MAX_VALUES.toLocaleString('en')} keys and values. Split it up.`,
+        offset,
+        1,
+      );
+  };
   const enter = (offset: number): void => {
-    if (++depth > MAX_JSON_DEPTH) throw offset;
+    count(offset);
+    if (++depth > MAX_DEPTH) stop(`values are nested more than ${MAX_DEPTH} deep.`, offset, 1);
   };
   const leave = (): void => void depth--;
+  const visitor: JSONVisitor = {
+    onArrayBegin: enter,
+    onObjectBegin: enter,
+    onArrayEnd: leave,
+    onObjectEnd: leave,
+    onObjectProperty: (_, offset) => count(offset),
+    onLiteralValue: (_, offset) => count(offset),
+    onError(error, offset, length) {
+      const code = printParseErrorCode(error);
+      const words = SYNTAX_MESSAGES[code] ?? code.replace(/\B[A-Z]/g, ' $&').toLowerCase();
+      stop(`syntax error: ${words}.`, offset, length);
+    },
+  };
   try {
-    visit(text, { onArrayBegin: enter, onObjectBegin: enter, onArrayEnd: leave, onObjectEnd: leave });
-    return undefined;
-  } catch (offset) {
-    return offset as number;
+    visit(text, visitor, OPTIONS);
+  } catch (error) {
+    if (!problem) throw error;
   }
+  return problem;
 }

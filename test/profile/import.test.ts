@@ -4,9 +4,12 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { runInNewContext } from 'node:vm';
 import { buildSync, transformSync } from 'esbuild';
+import fc from 'fast-check';
 import { createInstrumenter } from 'istanbul-lib-instrument';
 import v8ToIstanbul from 'v8-to-istanbul';
 import { expect, test } from 'vitest';
+import { damaged } from '../damaged';
+import { api } from '../inputs/file/support';
 import { cli, cliJson, project, ROOT, writeFiles } from '../support';
 import { countsOf, SHOP, succeed } from './sample';
 
@@ -189,4 +192,20 @@ test.each([
   const { status, stderr } = cli(dir, ['import', file]);
   expect([status, stderr]).toEqual([2, expect.stringContaining(cause)]);
   expect(stderr).toContain(file);
+});
+
+test('a damaged report is refused, or gives counts that every reporter takes', async () => {
+  const cwd = project({ 'shop.js': SHOP });
+  runUnderV8(cwd, 'shop.js');
+  const reports = [{ result: [v8Script(cwd, 'shop.js')] }, istanbulData(SHOP, 'shop.js')];
+  await fc.assert(
+    fc.asyncProperty(fc.oneof(...reports.map(damaged)), async (report) => {
+      writeFiles(cwd, { 'report.json': JSON.stringify(report) });
+      await api.importCoverage({ cwd, path: 'report.json' }).then(
+        () => expect(api.coverage({ cwd, reporters: ['text-lcov'] }).text).not.toMatch(/NaN|Infinity|,-\d/),
+        (error) => expect(error).toMatchObject({ name: 'UsageError', place: { file: 'report.json' } }),
+      );
+    }),
+    { seed: 4, numRuns: 200 },
+  );
 });

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { displayPath } from '../../common/files';
+import { readTextFile } from '../../common/text-file';
 import { UsageError } from '../../common/usage-error';
-import { readTextFile } from '../file/text-file';
 import { check } from './check';
 import { AXIOM_FILE_KINDS, type AxiomFileKind, type AxiomTexts } from './problems';
 import type { Specification } from './specification';

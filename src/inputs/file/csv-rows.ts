@@ -1,6 +1,7 @@
 /** Turns the text of a CSV file, as a spreadsheet or a person saved it, into rows of cells. */
 import { CsvError, parse } from 'csv-parse/sync';
 import { UsageError } from '../../common/usage-error';
+import { MAX_INPUTS, TOO_MANY_INPUTS } from './plan';
 
 export interface Row {
   line: number;
@@ -9,19 +10,31 @@ export interface Row {
 
 const SEPARATORS = ['\t', ';', ',', '|'];
 const SAMPLE_ROWS = 50;
+const MAX_CELLS = 2_000_000;
 
-function split(text: string, delimiter: string, to?: number): Row[] {
+function split(text: string, file: string, delimiter: string, to?: number): Row[] {
   const rows: Row[] = [];
-  let line = 1;
+  let cellCount = 0;
+  const add = (cells: string[], lastLine: number): void => {
+    const line = lastLine - (cells.join('').match(/\n/g)?.length ?? 0);
+    // With room for the rows around the inputs.
+    if (rows.push({ line, cells }) > MAX_INPUTS + SAMPLE_ROWS)
+      throw new UsageError(TOO_MANY_INPUTS, { file, line });
+    if ((cellCount += cells.length) <= MAX_CELLS) return;
+    throw new UsageError(`the file has more than ${MAX_CELLS.toLocaleString('en')} cells. Split it up.`, {
+      file,
+      line,
+    });
+  };
   parse(text, {
     delimiter,
     record_delimiter: '\n',
     relax_column_count: true,
     relax_quotes: true,
+    skip_empty_lines: true,
     trim: true,
     on_record: (cells: string[], { lines }) => {
-      if (cells.some((cell) => cell !== '')) rows.push({ line, cells });
-      line = lines + 1;
+      if (cells.some(Boolean)) add(cells, lines);
       return to === undefined ? null : cells;
     },
     ...(to !== undefined && { to }),
@@ -30,13 +43,14 @@ function split(text: string, delimiter: string, to?: number): Row[] {
 }
 
 /** The separator that cuts the most rows to one width. Of equals, the one that is rarest inside cells. */
-function separatorOf(text: string): string {
+function separatorOf(text: string, file: string): string {
   let best = { separator: ',', rows: 0 };
   for (const separator of SEPARATORS) {
     let sample: Row[];
     try {
-      sample = split(text, separator, SAMPLE_ROWS);
-    } catch {
+      sample = split(text, file, separator, SAMPLE_ROWS);
+    } catch (error) {
+      if (!(error instanceof CsvError)) throw error;
       continue;
     }
     const rows = sample.filter(({ cells }) => cells.length > 1).length;
@@ -52,10 +66,10 @@ export function csvRows(given: string, file: string, chosen?: string): { rows: R
   // Excel's own way to name the separator.
   const [hint = '', hinted] = /^"?sep=(.)"?$/im.exec(unix.slice(0, unix.indexOf('\n'))) ?? [];
   const text = unix.slice(hint.length);
-  const separator = chosen ?? hinted ?? separatorOf(text);
+  const separator = chosen ?? hinted ?? separatorOf(text, file);
   let rows: Row[];
   try {
-    rows = split(text, separator);
+    rows = split(text, file, separator);
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
     // Not the parser's own message, which quotes the cell.

@@ -1,8 +1,9 @@
 /** Gives each input its name, and the file's settings where it has none of its own. */
+import { UsageError } from '../../common/usage-error';
 import { redactor } from '../runner/secrets';
 import { normalDate } from './dates';
 import { labelOf, Namer, spellArgs } from './labels';
-import { type Call, DEFAULT_TIMEOUT, type PlannedInput } from './plan';
+import { type Call, DEFAULT_TIMEOUT, MAX_INPUTS, type PlannedInput, TOO_MANY_INPUTS } from './plan';
 import type { InputEntry } from './schema';
 import type { InputsSource } from './source';
 
@@ -35,6 +36,7 @@ export function planInputs(
   const inputs: PlannedInput[] = [];
   for (const set of sets) {
     for (const { entry, file, line, inModule } of entriesOf(set)) {
+      if (inputs.length === MAX_INPUTS) throw new UsageError(TOO_MANY_INPUTS, { file, line });
       const { name, args = [], stdin, env, now = value.now, nodeArgs = [], timeout, ...judged } = entry;
       const spelled = (): string[] => (inModule === undefined ? spellArgs(value, args) : (args as string[]));
       const date = entry.now === undefined ? '' : ` at ${entry.now}`;

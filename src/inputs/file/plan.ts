@@ -3,6 +3,9 @@ import type { ErrorPlace } from '../../common/usage-error';
 import type { Env, SoakSettings } from './schema';
 
 export const DEFAULT_TIMEOUT = 5000;
+/** So that the plan of a run, and the faults of a wrong one, fit in 1 GB. */
+export const MAX_INPUTS = 200_000;
+export const TOO_MANY_INPUTS = `there are more than ${MAX_INPUTS.toLocaleString('en')} inputs. Split them over several inputs files.`;
 
 export interface FunctionTarget {
   kind: 'function';

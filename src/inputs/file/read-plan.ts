@@ -1,6 +1,7 @@
 /** Reads an inputs file into a plan. Everything that can be refused without running an input is refused here. */
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { displayPath } from '../../common/files';
+import { readTextFile } from '../../common/text-file';
 import { UsageError } from '../../common/usage-error';
 import { envWith } from '../runner/function-runner';
 import { targetError } from '../runner/unloadable';
@@ -11,7 +12,6 @@ import { type Entry, planInputs, writtenEntries } from './plan-inputs';
 import type { CsvSet } from './schema';
 import { ask, jsonSource, moduleSource } from './source';
 import { commandTarget, functionTarget } from './target';
-import { readTextFile } from './text-file';
 
 export interface PlanOptions {
   /** What `file` is relative to. */

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import type { SchemaProblem } from '../../common/schema-problems';
 import { schemaProblems } from '../../common/schema-problems';
 import { DATE_ADVICE, normalDate } from './dates';
+import { MAX_INPUTS, TOO_MANY_INPUTS } from './plan';
 
 /** The longest that a timer can wait. */
 const MAX_MILLISECONDS = 2 ** 31 - 1;
@@ -150,6 +151,9 @@ export function inputsJsonSchema(): object {
 
 /** `hasOwnTarget`: a module exports `run`, or a function in place of its name. */
 export function inputsProblems(value: unknown, hasOwnTarget = false): SchemaProblem[] {
+  const listed = Object.values(Object(Object(value).sets)).filter(Array.isArray);
+  if (listed.reduce((sum, { length }) => sum + length, 0) > MAX_INPUTS)
+    return [{ message: TOO_MANY_INPUTS, path: ['sets'] }];
   const problems = schemaProblems(inputsFile, value);
   if (problems.length > 0) return problems;
   const file = value as InputsFile;

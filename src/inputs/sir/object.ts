@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { displayPath } from '../../common/files';
+import { readTextFile } from '../../common/text-file';
 import { UsageError } from '../../common/usage-error';
-import { readTextFile } from '../file/text-file';
 import { type FaultMatrix, parseMatrix } from './matrix';
 import { parsePlan, type Plan } from './plan';
 

@@ -26,7 +26,7 @@ export interface Reading {
   evidence(file: ProfiledFile): Evidence | undefined;
 }
 
-export const readSource = (cwd: string, path: string): string => readFileSync(resolve(cwd, path), 'utf8');
+const readSource = (cwd: string, path: string): string => readFileSync(resolve(cwd, path), 'utf8');
 
 /** `cached` is the map that Node saw, where a loader compiled the file. */
 export async function v8Readings(

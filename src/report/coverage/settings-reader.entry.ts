@@ -1,11 +1,11 @@
 /** A bundle of its own, loaded only by projects that have settings. */
-import { readFileSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { displayPath } from '../../common/files';
 import { JsoncDocument } from '../../common/jsonc';
 import { Lines } from '../../common/lines';
 import { schemaProblems } from '../../common/schema-problems';
-import { messageOf, UsageError } from '../../common/usage-error';
+import { readTextFile } from '../../common/text-file';
+import { UsageError } from '../../common/usage-error';
 import { PACKAGE_KEY, type Settings } from './settings';
 import { settingsSchema } from './settings-schema';
 
@@ -21,12 +21,7 @@ export function readSettingsFile(path: string, cwd: string, extenders: string[] 
 }
 
 function parseSettings(path: string, file: string): ReturnType<typeof settingsSchema.parse> {
-  let text: string;
-  try {
-    text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
-  } catch (error) {
-    throw new UsageError(`the settings can't be read: ${messageOf(error)}`, { file });
-  }
+  const text = readTextFile(path, 'the settings', { file });
   const refuse = (reason: string, offset: number): never => {
     const { line, column } = new Lines(text).positionAt(offset);
     throw new UsageError(reason, { file, line, column: column + 1 });
@@ -34,8 +29,7 @@ function parseSettings(path: string, file: string): ReturnType<typeof settingsSc
   const document = new JsoncDocument(text);
   for (const { message, start } of document.problems) refuse(message, start);
   const keys = basename(path) === 'package.json' ? [PACKAGE_KEY] : [];
-  const value =
-    keys.length > 0 ? ((document.value as Record<string, unknown>)[PACKAGE_KEY] ?? {}) : document.value;
+  const value: unknown = keys.length > 0 ? (Object(document.value)[PACKAGE_KEY] ?? {}) : document.value;
   for (const problem of schemaProblems(settingsSchema, value)) {
     refuse(problem.message, document.spanOf([...keys, ...problem.path]).start);
   }

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -129,6 +129,31 @@ test("a target that can't load in one input's environment fails that input alone
     'a.js': `if (!process.env.NEEDED) throw new Error('set NEEDED');\n${SOURCE}`,
   });
   expect(verdicts).toEqual({ without: "can't be loaded: Error at a.js:1: set NEEDED", with: 'passed' });
+});
+
+test('files past the limits are refused in a small heap', () => {
+  const listing = (inputs) => `{ "function": "./a.js#f", "sets": { "all": [${inputs}] } }`;
+  const cwd = project({
+    'a.js': SOURCE,
+    'values.inputs.json': listing(`[${'1,'.repeat(5e6)}]`),
+    'errors.inputs.json': listing('x,'.repeat(5e6)),
+    'listed.inputs.json': listing('1,'.repeat(200_001)),
+    'rows.inputs.json': { ...GOOD, sets: { all: 'rows.csv' } },
+    'rows.csv': '1,2\n'.repeat(3e6),
+    'bytes.inputs.json': '',
+  });
+  truncateSync(join(cwd, 'bytes.inputs.json'), 65 * 2 ** 20);
+  const env = { ...process.env, NODE_OPTIONS: '--max-old-space-size=200' };
+  for (const [name, cause] of Object.entries({
+    values: 'more than 1,000,000 keys and values',
+    errors: 'syntax error',
+    listed: 'more than 200,000 inputs',
+    rows: 'more than 200,000 inputs',
+    bytes: 'larger than 64 MB',
+  })) {
+    const { status, stderr } = cli(cwd, ['profile', `${name}.inputs.json`], { env });
+    expect([status, stderr]).toEqual([2, expect.stringContaining(cause)]);
+  }
 });
 
 test('checking a text gives every fault with its range, and the outline gives the names of a profile', () => {

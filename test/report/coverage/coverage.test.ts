@@ -1,9 +1,12 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { createCoverageMap } from 'istanbul-lib-coverage';
 import { expect, test } from 'vitest';
 import { settingsJsonSchema } from '../../../src/report/coverage/settings-schema';
 import { cumulativeTable } from '../../../src/report/coverage/tables';
+import { damaged } from '../../damaged';
+import { api } from '../../inputs/file/support';
 import { SHOP, succeed } from '../../profile/sample';
 import { cli, cliJson, project, ROOT, writeFiles } from '../../support';
 
@@ -190,6 +193,29 @@ test('bad settings are refused with their place', () => {
     writeFiles(dir, { 'path-spectra.json': text });
     expect(cli(dir, ['coverage'])).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
   }
+});
+
+test('any value in the settings is used or refused, never a crash', () => {
+  const cwd = recorded();
+  const limits = { lines: 50, perFile: true };
+  const whole = {
+    extends: 'base.json',
+    reporters: ['text'],
+    thresholds: { ...limits, groups: { lib: limits } },
+  };
+  writeFiles(cwd, { 'base.json': { thresholds: { paths: 1 } } });
+  fc.assert(
+    fc.property(damaged(whole), fc.boolean(), (settings, isInManifest) => {
+      const file = isInManifest ? 'package.json' : 'path-spectra.json';
+      writeFiles(cwd, { [file]: JSON.stringify(isInManifest ? { 'path-spectra': settings } : settings) });
+      try {
+        expect(api.coverage({ cwd, ...api.readSettings({ cwd, file }) }).files).toHaveLength(3);
+      } catch (error) {
+        expect(error).toMatchObject({ name: 'UsageError' });
+      }
+    }),
+    { seed: 4, numRuns: 300 },
+  );
 });
 
 test('the committed schema is that of the reader', async () => {

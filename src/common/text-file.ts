@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
-import { type ErrorPlace, messageOf, UsageError } from '../../common/usage-error';
+import { type ErrorPlace, messageOf, UsageError } from './usage-error';
 
-export const MAX_FILE_MEGABYTES = 64;
+const MAX_FILE_MEGABYTES = 64;
 
 /** `place` is where a fault is reported: the file itself, or the line that names it. */
 export function readTextFile(path: string, what: string, place: ErrorPlace): string {
