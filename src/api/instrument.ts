@@ -6,11 +6,10 @@ import {
   readFileSync,
   realpathSync,
   rmSync,
-  statSync,
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
-import { displayPath } from '../common/files';
+import { displayPath, statIfThere } from '../common/files';
 import { messageOf, UsageError } from '../common/usage-error';
 import { fileFilter } from '../hooks/file-filter';
 import { compileFileRules } from '../hooks/file-rules';
@@ -37,11 +36,11 @@ export interface InstrumentFilesResult {
 /** Writes a copy with probes. It runs anywhere, and under `run` its counts go to the original files. */
 export function instrumentFiles(options: InstrumentFilesOptions): InstrumentFilesResult {
   const root = realpathSync(options.cwd ?? '.');
-  const stats = statSync(resolve(root, options.source), { throwIfNoEntry: false });
+  const stats = statIfThere(resolve(root, options.source));
   if (!stats) throw new UsageError('there is no such file or folder.', { file: options.source });
   const source = realpathSync(resolve(root, options.source));
   let out = resolve(root, options.out);
-  const outStats = statSync(out, { throwIfNoEntry: false });
+  const outStats = statIfThere(out);
   if (outStats) out = realpathSync(out);
   if (stats.isFile() && (outStats?.isDirectory() || /[\\/]$/.test(options.out)))
     out = join(out, basename(source));

@@ -1,6 +1,6 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { displayPath } from '../common/files';
+import { displayPath, statIfThere } from '../common/files';
 import { UsageError } from '../common/usage-error';
 import { mergedSurroundings } from '../hooks/merge-surroundings';
 import { encodeLines } from '../profile/format';
@@ -57,7 +57,7 @@ function profileFiles({ stores, profile }: MergeOptions, cwd: string): string[] 
   if (stores.length === 0) throw new UsageError('name the stores to merge.');
   const found = stores.map((given) => {
     const path = resolve(cwd, given);
-    const stats = statSync(path, { throwIfNoEntry: false });
+    const stats = statIfThere(path);
     if (!stats) throw new UsageError('there is no such store.', { file: given });
     if (stats.isFile()) return { given, path };
     const store = new Store({

@@ -1,6 +1,7 @@
-import { InvalidArgumentError, Option } from 'commander';
-import type { Shard } from '../profile/shards';
+import { Option } from 'commander';
 import { printable } from '../report/terminal';
+import { cancellable } from './cancellation';
+import { tell } from './shell';
 
 export type ProgressStyle = 'json' | 'none';
 
@@ -11,26 +12,34 @@ export function progressOption(): Option {
   return new Option('--progress <style>', description).choices(['json', 'none']);
 }
 
-export function wholeNumber(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0.');
-  return Number(text);
+interface Step {
+  done: number;
+  total: number;
+  name?: string;
 }
 
-export function parseShard(text: string): Shard {
-  const [, index, count] = /^(\d+)\/(\d+)$/.exec(text) ?? [];
-  if (!index) throw new InvalidArgumentError('Give it as I/N, such as 1/4.');
-  return { index: Number(index), count: Number(count) };
+/** Runs `work` under a progress line and Ctrl-C. Undefined if it was cancelled, which the user has been told. */
+export async function withProgress<Result>(
+  style: ProgressStyle | undefined,
+  work: (hooks: { signal: AbortSignal; onProgress(step: Step, text?: string): void }) => Promise<Result>,
+): Promise<Result | undefined> {
+  const line = new ProgressLine(style);
+  const onProgress = (step: Step, text = `${step.done}/${step.total} ${step.name ?? ''}`): void =>
+    line.show(step, text);
+  const result = await cancellable((signal) => work({ signal, onProgress })).finally(() => line.end());
+  if (!result) tell('cancelled. What was stored is as it was.');
+  return result;
 }
 
 /** Shows on stderr how far a command has come. */
-export class ProgressLine {
+class ProgressLine {
   private shownAt = -Infinity;
   private waiting: NodeJS.Timeout | undefined;
 
   constructor(private readonly style?: ProgressStyle) {}
 
   /** Steps that come fast are skipped, but the latest is always shown: it may be the one that takes long. */
-  show(step: { done: number; total: number }, text: string): void {
+  show(step: Step, text: string): void {
     clearTimeout(this.waiting);
     const wait = this.shownAt + INTERVAL_MILLISECONDS - performance.now();
     if (wait > 0 && step.done < step.total) {

@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
+import colors from 'picocolors';
 import type * as Api from '../api';
 import { loadBundle } from '../common/load-bundle';
 import { printable } from '../report/terminal';
+import { nonEmpty } from './arguments';
 
 export interface CommonOptions {
   store?: string;
@@ -18,8 +20,8 @@ export function addCommand(program: Command, usage: string, description: string)
   return program
     .command(usage)
     .description(description)
-    .option('--store <dir>', 'the folder that holds the profiles (default: .path-spectra)')
-    .option('--profile <name>', 'the name of the profile')
+    .option('--store <dir>', 'the folder that holds the profiles (default: .path-spectra)', nonEmpty)
+    .option('--profile <name>', 'the name of the profile', nonEmpty)
     .option('--json', 'print one JSON document');
 }
 
@@ -27,6 +29,8 @@ export function addCommand(program: Command, usage: string, description: string)
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
+
+export const hasColor = (): boolean => process.stdout.isTTY && colors.isColorSupported;
 
 export function print({ json }: CommonOptions, result: unknown, asText: () => string): void {
   process.stdout.write(`${json ? JSON.stringify(result, null, 2) : asText().trimEnd()}\n`);

@@ -1,10 +1,17 @@
-import { renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, renameSync, rmSync, type Stats, statSync, writeFileSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 
 /** The spelling of a file in profiles and output: relative to `root`, with `/`. */
 export function displayPath(root: string, file: string): string {
   return relative(root, file).replaceAll(sep, '/');
 }
+
+/** For a path that a user gave. (`throwIfNoEntry` still throws where a file stands for a folder.) */
+export function statIfThere(path: string): Stats | undefined {
+  return existsSync(path) ? statSync(path) : undefined;
+}
+
+export const isFile = (path: string): boolean => statIfThere(path)?.isFile() ?? false;
 
 /** A bundle beside the running one: `NAME.entry.ts` is built into `NAME.cjs`. */
 export function bundlePath(name: string): string {

@@ -8,6 +8,7 @@ import type { ProfileBuilder } from '../profile/builder';
 import type { InputInfo, Origin } from '../profile/profile';
 import { Store, type StoreOptions } from '../profile/store';
 import { addTestInputs } from './command/test-inputs';
+import { LOADING } from './file/record';
 
 const INTERRUPTED =
   'Path Spectra was killed during this recording: the input in flight and those after it are missing.';
@@ -74,10 +75,7 @@ function withInputs(collected: Collected, origin: Origin, root: string): Profile
     return addTestInputs(collected, { root, command, whole });
   }
   const { builder, counts, reported } = collected;
-  builder.addInput(
-    { name: '(loading)', kind: 'background', sets: [], outcome: 'passed' },
-    counts.get('') ?? new Map(),
-  );
+  builder.addInput(LOADING, counts.get('') ?? new Map());
   for (const [owner, info] of reported) builder.addInput(info, counts.get(owner) ?? new Map());
   return builder;
 }

@@ -6,6 +6,9 @@ export interface Shard {
   count: number;
 }
 
+export const MAX_SHARDS = 99_999;
+const LISTED_SHARDS = 20;
+
 /** As Jest, Vitest and Playwright spell it, and node:test's `--test-shard`. */
 const SHARD_OPTION = /(?:^|\s)--(?:test-)?shard[=\s](\d{1,5})\/(\d{1,5})(?=\s|$)/;
 const SHARD_NOTE = /^Shards? \d.* (missing|more than once)/;
@@ -46,7 +49,9 @@ export function shardNotes(shards: Shard[], of: string): string[] {
   const repeated = [...new Set(names.filter((name, index) => names.indexOf(name) < index))];
   const note = (list: string[], what: string): string[] => {
     const [noun, verb] = list.length === 1 ? ['Shard', 'is'] : ['Shards', 'are'];
-    return list.length === 0 ? [] : [`${noun} ${list.join(', ')}${of && ` of ${of}`} ${verb} ${what}.`];
+    const more = list.length > LISTED_SHARDS ? ` and ${list.length - LISTED_SHARDS} more` : '';
+    const named = list.slice(0, LISTED_SHARDS).join(', ') + more;
+    return list.length === 0 ? [] : [`${noun} ${named}${of && ` of ${of}`} ${verb} ${what}.`];
   };
   return [
     ...note(missingShards(shards).map(spelled), 'missing, so some inputs and their coverage are too'),

@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
-import colors from 'picocolors';
-import { cancellable } from '../cancellation';
-import { ProgressLine, progressOption, type ProgressStyle, wholeNumber } from '../progress';
-import { addCommand, collect, type CommonOptions, loadApi, print, tell } from '../shell';
+import { wholeNumber } from '../arguments';
+import { progressOption, type ProgressStyle, withProgress } from '../progress';
+import { addCommand, collect, type CommonOptions, hasColor, loadApi, print } from '../shell';
 
 interface Options extends CommonOptions {
   module?: string;
@@ -29,19 +28,11 @@ export function addAxioms(program: Command): void {
     .addOption(progressOption())
     .action(async (file: string, options: Options) => {
       const api = loadApi();
-      const progress = new ProgressLine(options.progress);
-      const result = await cancellable((signal) =>
-        api.axioms({
-          ...options,
-          file,
-          signal,
-          onProgress: (step) => progress.show(step, `${step.done}/${step.total} ${step.name ?? ''}`),
-        }),
-      ).finally(() => progress.end());
-      if (!result) return tell('cancelled. The stored profile is as it was.');
-      print(options, result, () =>
-        api.axiomsText(result, { color: process.stdout.isTTY && colors.isColorSupported }),
+      const result = await withProgress(options.progress, (hooks) =>
+        api.axioms({ ...options, ...hooks, file }),
       );
+      if (!result) return;
+      print(options, result, () => api.axiomsText(result, { color: hasColor() }));
       if (result.axioms.some(({ failures }) => failures > 0)) process.exitCode = 1;
     });
 }

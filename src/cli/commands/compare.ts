@@ -1,9 +1,9 @@
-import { type Command, InvalidArgumentError } from 'commander';
-import colors from 'picocolors';
+import type { Command } from 'commander';
 import type { Comparison } from '../../api';
 import { UsageError } from '../../common/usage-error';
+import { wholeNumber } from '../arguments';
 import { cancellable } from '../cancellation';
-import { addCommand, type CommonOptions, loadApi, print } from '../shell';
+import { addCommand, type CommonOptions, hasColor, loadApi, print } from '../shell';
 
 interface Options extends CommonOptions {
   top?: number;
@@ -16,10 +16,10 @@ export function addCompare(program: Command): void {
   addCommand(program, 'compare', "show where set B's behaviour parts from set A's")
     .argument('[A]', 'the set to compare against (default: the first named set, else passed)')
     .argument('[B]', 'the set to explain (default: the second named set, else failed)')
-    .option('--top <n>', 'how many findings and suspects the text lists (default: 5)', parseTop)
+    .option('--top <n>', 'how many findings and suspects the text lists (default: 5)', wholeNumber)
     .option('--base <ref>', 'compare with the same inputs at a git revision')
     .action(async (a: string | undefined, b: string | undefined, options: Options) => {
-      const color = process.stdout.isTTY && colors.isColorSupported;
+      const color = hasColor();
       if (options.base !== undefined) {
         if (a !== undefined) throw new UsageError('--base compares two versions, so it takes no set names.');
         return compareWithBase({ ...options, base: options.base }, color);
@@ -56,9 +56,4 @@ async function printInPieces({ divergences, suspects, ...rest }: Comparison): Pr
     await write('\n  ]');
   }
   await write('\n}\n');
-}
-
-function parseTop(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('It must be a whole number from 1.');
-  return Number(text);
 }

@@ -1,9 +1,8 @@
 import { type Command, Option } from 'commander';
-import colors from 'picocolors';
 import type * as Api from '../../api/impact.entry';
 import { loadBundle } from '../../common/load-bundle';
 import { cancellable } from '../cancellation';
-import { addCommand, type CommonOptions, print, tell } from '../shell';
+import { addCommand, type CommonOptions, hasColor, print, tell } from '../shell';
 
 interface Options extends CommonOptions {
   run?: boolean;
@@ -28,7 +27,7 @@ export function addImpact(program: Command): void {
     )
     .action(async (options: Options) => {
       const api = loadBundle<typeof Api>('impact.cjs');
-      const style = { color: process.stdout.isTTY && colors.isColorSupported };
+      const style = { color: hasColor() };
       const criterion = options.subset ?? options.order;
       if (criterion) {
         const list = (options.subset ? api.smallestSubset : api.orderByCoverage)(

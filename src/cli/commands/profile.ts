@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import type { Shard } from '../../profile/shards';
-import { cancellable } from '../cancellation';
-import { parseShard, ProgressLine, progressOption, type ProgressStyle, wholeNumber } from '../progress';
-import { addCommand, collect, type CommonOptions, loadApi, print, tell } from '../shell';
+import { parseShard, wholeNumber } from '../arguments';
+import { progressOption, type ProgressStyle, withProgress } from '../progress';
+import { addCommand, collect, type CommonOptions, loadApi, print } from '../shell';
 
 interface Options extends CommonOptions {
   only?: string[];
@@ -21,16 +21,9 @@ export function addProfile(program: Command): void {
     .addOption(progressOption())
     .action(async (file: string, options: Options) => {
       const api = loadApi();
-      const progress = new ProgressLine(options.progress);
-      const result = await cancellable((signal) =>
-        api.profile({
-          ...options,
-          file,
-          signal,
-          onProgress: (step) => progress.show(step, `${step.done}/${step.total} ${step.name ?? ''}`),
-        }),
-      ).finally(() => progress.end());
+      const result = await withProgress(options.progress, (hooks) =>
+        api.profile({ ...options, ...hooks, file }),
+      );
       if (result) print(options, result, () => api.profileText(result));
-      else tell('cancelled. The stored profile is as it was.');
     });
 }

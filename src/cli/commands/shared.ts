@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
-import colors from 'picocolors';
+import { wholeNumber } from '../arguments';
 import { cancellable } from '../cancellation';
-import { wholeNumber } from '../progress';
-import { addCommand, collect, type CommonOptions, loadApi, print, tell } from '../shell';
+import { addCommand, collect, type CommonOptions, hasColor, loadApi, print, tell } from '../shell';
 
 interface Options extends CommonOptions {
   include?: string[];
@@ -36,7 +35,7 @@ export function addShared(program: Command): void {
           ? await cancellable((signal) => api.shared({ ...request, signal }))
           : await api.shared({ ...request, relaySignals: true });
       if (!state) return tell('cancelled. The stored profile is as it was.');
-      const color = process.stdout.isTTY && colors.isColorSupported;
+      const color = hasColor();
       print(options, state, () => api.sharedText(state, { top: options.top, color }));
     });
 }

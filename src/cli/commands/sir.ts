@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import type { SirOptions } from '../../api';
-import { cancellable } from '../cancellation';
-import { ProgressLine, progressOption, type ProgressStyle, wholeNumber } from '../progress';
-import { addCommand, collect, type CommonOptions, loadApi, print, tell } from '../shell';
+import { wholeNumber } from '../arguments';
+import { progressOption, type ProgressStyle, withProgress } from '../progress';
+import { addCommand, collect, type CommonOptions, loadApi, print } from '../shell';
 
 interface Flags extends CommonOptions, Omit<SirOptions, 'dir'> {
   universe?: string[];
@@ -28,18 +28,9 @@ export function addSir(program: Command): void {
     .addOption(progressOption())
     .action(async (dir: string, flags: Flags) => {
       const api = loadApi();
-      const progress = new ProgressLine(flags.progress);
-      const result = await cancellable((signal) =>
-        api.sir({
-          ...flags,
-          dir,
-          universes: flags.universe,
-          versions: flags.only,
-          signal,
-          onProgress: (step) => progress.show(step, `${step.done}/${step.total} ${step.name}`),
-        }),
-      ).finally(() => progress.end());
+      const result = await withProgress(flags.progress, (hooks) =>
+        api.sir({ ...flags, ...hooks, dir, universes: flags.universe, versions: flags.only }),
+      );
       if (result) print(flags, result, () => api.sirText(result, flags.top));
-      else tell('cancelled. The stored profiles are as they were.');
     });
 }

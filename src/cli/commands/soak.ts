@@ -1,18 +1,12 @@
-import { type Command, InvalidArgumentError } from 'commander';
-import type { SoakOptions } from '../../api';
+import type { Command } from 'commander';
 import type { SoakSettings } from '../../inputs/file/schema';
-import { cancellable } from '../cancellation';
-import { parseShard, ProgressLine, progressOption, type ProgressStyle, wholeNumber } from '../progress';
-import { addCommand, collect, type CommonOptions, loadApi, print, tell } from '../shell';
+import { parseShard, positiveNumber, wholeNumber } from '../arguments';
+import { progressOption, type ProgressStyle, withProgress } from '../progress';
+import { settingsFor } from '../reporting';
+import { addCommand, collect, type CommonOptions, loadApi, print } from '../shell';
 
 interface Options extends CommonOptions, SoakSettings {
   progress?: ProgressStyle;
-}
-
-function positiveNumber(text: string): number {
-  if (!(Number(text) > 0 && Number.isFinite(Number(text))))
-    throw new InvalidArgumentError('Give a number above 0.');
-  return Number(text);
 }
 
 export function addSoak(program: Command): void {
@@ -43,17 +37,22 @@ export function addSoak(program: Command): void {
     .action(async (words: string[], options: Options) => {
       const api = loadApi();
       const isFile = words.length === 1 && (!process.argv.includes('--') || /\.inputs\.\w+$/.test(words[0]));
+      const { include, exclude } = isFile ? {} : settingsFor(options);
       const subject = isFile
         ? { file: words[0] }
-        : { command: words, stdout: options.json ? ('stderr' as const) : undefined };
+        : { command: words, include, exclude, stdout: options.json ? ('stderr' as const) : undefined };
       // A command writes to the terminal itself.
-      const progress = new ProgressLine(options.progress ?? (isFile ? undefined : 'none'));
-      const onProgress: SoakOptions['onProgress'] = (step) =>
-        progress.show(step, `${step.done}/${step.total} s, ${step.iterations} iterations: ${step.name}`);
-      const result = await cancellable((signal) =>
-        api.soak({ ...options, ...subject, signal, onProgress }),
-      ).finally(() => progress.end());
-      if (!result) return tell('cancelled. The stored profile is as it was.');
+      const style = options.progress ?? (isFile ? undefined : 'none');
+      const result = await withProgress(style, ({ signal, onProgress }) =>
+        api.soak({
+          ...subject,
+          ...options,
+          signal,
+          onProgress: (step) =>
+            onProgress(step, `${step.done}/${step.total} s, ${step.iterations} iterations: ${step.name}`),
+        }),
+      );
+      if (!result) return;
       print(options, result, () => api.soakText(result));
       if (!result.passed) process.exitCode = 1;
     });

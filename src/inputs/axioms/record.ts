@@ -17,7 +17,7 @@ import { readSpecification } from './read';
 import { runTests, type TestRun } from './run-tests';
 import { assignmentOf, type Specification } from './specification';
 
-export const DEFAULT_MAX_TESTS = 10_000_000;
+const DEFAULT_MAX_TESTS = 10_000_000;
 export const DEFAULT_TIMEOUT = 2000;
 /** Up to this many tests, each is an input of its own. */
 const UNFOLDED_TESTS = 10_000;

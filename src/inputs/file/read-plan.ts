@@ -31,7 +31,7 @@ const globsOf = (globs: string | string[] = []): string[] => [globs].flat();
 
 export async function readPlan({ cwd, root = cwd, signal, cacheDir, ...given }: PlanOptions): Promise<Plan> {
   const original = resolve(cwd, given.file);
-  const file = displayPath(cwd, original);
+  const file = displayPath(cwd, original) || '.';
   const path = join(root, relative(cwd, original));
   const dir = dirname(path);
   if (/\.[ct]sv$/i.test(file)) {

@@ -151,6 +151,10 @@ export function inputsJsonSchema(): object {
 
 /** `hasOwnTarget`: a module exports `run`, or a function in place of its name. */
 export function inputsProblems(value: unknown, hasOwnTarget = false): SchemaProblem[] {
+  if (value instanceof Object && !Array.isArray(value) && !('sets' in value && value.sets !== undefined)) {
+    const example = '{ "function": "./file.js#name", "sets": { "good": [[1]], "bad": [[-1]] } }';
+    return [{ message: `there are no "sets". An inputs file has the shape ${example}.`, path: [] }];
+  }
   const listed = Object.values(Object(Object(value).sets)).filter(Array.isArray);
   if (listed.reduce((sum, { length }) => sum + length, 0) > MAX_INPUTS)
     return [{ message: TOO_MANY_INPUTS, path: ['sets'] }];

@@ -1,8 +1,8 @@
 /** Finds what an inputs file says to run, and refuses what plainly can't. */
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, resolve } from 'node:path';
-import { displayPath } from '../../common/files';
+import { displayPath, isFile } from '../../common/files';
 import { UsageError } from '../../common/usage-error';
 import { parse } from '../../syntax/parse';
 import { resolvePackage } from '../load/package-entry';
@@ -62,8 +62,7 @@ export function commandTarget({ value, placeOf }: InputsSource, dir: string, roo
     words.slice(1, at).every((word, index) => word.startsWith('-') || words[index].startsWith('-'))
   ) {
     const script = resolve(dir, words[at]);
-    if (statSync(script, { throwIfNoEntry: false })?.isFile())
-      parse(readFileSync(script, 'utf8'), displayPath(root, script));
+    if (isFile(script)) parse(readFileSync(script, 'utf8'), displayPath(root, script));
     else if (!words[at - 1].startsWith('-') || words[at - 1].includes('=')) {
       throw new UsageError(
         `"${words[at]}" can't be run: there is no such file. Paths are relative to this file.`,

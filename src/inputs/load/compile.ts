@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, extname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type * as Esbuild from 'esbuild';
 import type { TsConfigJson } from 'get-tsconfig';
 import type TypeScript from 'typescript';
+import { writeAtomically } from '../../common/files';
 import { UsageError } from '../../common/usage-error';
 import { needsCompiling, tsconfigOf } from './project';
 
@@ -52,8 +53,7 @@ export class Compiler {
     if (existsSync(cached)) return readFileSync(cached, 'utf8');
     const code = transform(file, source, format, options);
     try {
-      writeFileSync(`${cached}.${process.pid}`, code);
-      renameSync(`${cached}.${process.pid}`, cached);
+      writeAtomically(cached, code);
     } catch {
       // A full disk only costs time.
     }

@@ -12,7 +12,7 @@ export const COMPILE_ALL = 1;
 /** Load TypeScript as ES modules whatever its package says, which top-level await needs. */
 export const ALL_MODULES = 2;
 
-export const GENERATION_PARAMETER = 'path-spectra';
+const GENERATION_PARAMETER = 'path-spectra';
 
 export interface HookSettings {
   state: Int32Array;

@@ -1,7 +1,8 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { dirname, extname, isAbsolute, join, resolve } from 'node:path';
 import { createPathsMatcher } from 'get-tsconfig';
+import { isFile } from '../../common/files';
 import { isDependency, needsCompiling, tsconfigOf } from './project';
 
 const SOURCES_OF: Record<string, string[] | undefined> = {
@@ -13,10 +14,6 @@ const SOURCES_OF: Record<string, string[] | undefined> = {
 const PLAIN = ['.js', '.json', '.node'];
 const COMPILED = ['.ts', '.tsx', '.jsx'];
 const EXPLICIT = ['.mts', '.mjs', '.cts', '.cjs'];
-
-function isFile(path: string): boolean {
-  return existsSync(path) && statSync(path).isFile();
-}
 
 /** The file that a path stands for. TypeScript prefers a source to its output; JavaScript, the reverse. */
 export function findFile(path: string, importer: string): string | undefined {

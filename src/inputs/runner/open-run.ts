@@ -1,7 +1,8 @@
 /** What `profile` and `soak` do alike before the first input and after the last. */
-import { copyFileSync, existsSync, mkdirSync, readdirSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import picomatch from 'picomatch';
+import { statIfThere } from '../../common/files';
 import { UsageError } from '../../common/usage-error';
 import { Session } from '../../hooks/session';
 import { Store, type StoreOptions } from '../../profile/store';
@@ -67,7 +68,7 @@ function matchesAnything({ include, dir }: Plan, session: Session): boolean {
   // Build output is not among a session's files, though it counts once it loads.
   const holdsMatch = (glob: string): boolean => {
     const folder = resolve(dir, picomatch.scan(glob, { unescape: true }).base);
-    if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return false;
+    if (!statIfThere(folder)?.isDirectory()) return false;
     const real = realpathSync(folder);
     return readdirSync(real, { recursive: true, encoding: 'utf8' }).some((file) =>
       session.includes(join(real, file)),

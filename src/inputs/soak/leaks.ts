@@ -2,7 +2,7 @@
 import type { HandleKind, Measure } from './protocol';
 import { Floors, type Growth, isSuspicious, isSustained, type Limits, Rises } from './trend';
 
-export const DEFAULT_HEAP_THRESHOLD = 4;
+const DEFAULT_HEAP_THRESHOLD = 4;
 
 export type Gauge = 'memory' | HandleKind;
 

@@ -7,9 +7,11 @@ import type { SoakSettings } from '../file/schema';
 import { addCounts, type IterationLog, type Observed } from './iteration-log';
 import type { SoakSeries } from './observations';
 
+export const COUNTS_LOST =
+  'Counts may be missing for a hang or crash: its process was killed before it could save them.';
 export const DEFAULT_SECONDS = 600;
-export const BEFORE_DRIFT = 'before drift';
-export const AFTER_DRIFT = 'after drift';
+const BEFORE_DRIFT = 'before drift';
+const AFTER_DRIFT = 'after drift';
 
 export interface SoakProgress {
   /** Whole seconds. */

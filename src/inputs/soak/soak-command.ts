@@ -9,9 +9,10 @@ import { DEFAULT_NAME } from '../command/record';
 import { addTestInputs } from '../command/test-inputs';
 import { Child, failureOfEnding, timedOut } from '../runner/child';
 import { isNode } from '../runner/command-runner';
+import { NOTHING_RECORDED } from '../runner/open-run';
 import { redactor } from '../runner/secrets';
 import { addCounts, IterationLog, type Mishap } from './iteration-log';
-import { buildRecord, type CommonSoakOptions, DEFAULT_SECONDS, type SoakRecord } from './record';
+import { buildRecord, type CommonSoakOptions, COUNTS_LOST, DEFAULT_SECONDS, type SoakRecord } from './record';
 
 export interface SoakCommandOptions extends CommonSoakOptions {
   /** The program and its arguments. No shell reads them. */
@@ -66,6 +67,7 @@ export async function soakCommand(options: SoakCommandOptions): Promise<SoakReco
     iterations < (options.iterations ?? Infinity) &&
     (options.keepGoing || !tests.hasFailed)
   );
+  if (iterations > 0 && tests.builder.paths.length === 0) tests.builder.notes.add(NOTHING_RECORDED);
   const header = { name: options.profile ?? DEFAULT_NAME, origin };
   return {
     ...buildRecord(tests.builder, [...tests.logs.values()], tests.background, header),
@@ -97,6 +99,7 @@ async function runOnce(
       throw new UsageError(`no JavaScript or TypeScript file matches the include ${include.join(' or ')}.`);
     }
     const text = (hung ? timedOut(timeout) : failureOfEnding(ending))?.summary;
+    if (text && collected.unfinished.size > 0) collected.builder.notes.add(COUNTS_LOST);
     const whole: InputInfo = {
       name: command.join(' '),
       kind: 'input',

@@ -3,7 +3,7 @@ import { chooseInputs, type InputChoice } from '../file/choose';
 import { inLanes } from '../runner/lanes';
 import { NOTHING_RECORDED, withRun } from '../runner/open-run';
 import { addCounts, IterationLog } from './iteration-log';
-import { buildRecord, type CommonSoakOptions, DEFAULT_SECONDS, type SoakRecord } from './record';
+import { buildRecord, type CommonSoakOptions, COUNTS_LOST, DEFAULT_SECONDS, type SoakRecord } from './record';
 import { soakInput } from './soak-input';
 
 export interface SoakFileOptions extends CommonSoakOptions, InputChoice {
@@ -55,7 +55,8 @@ export function soakFile(options: SoakFileOptions): Promise<SoakRecord> {
     });
 
     const background = takeCounts('');
-    const { builder } = session.collect();
+    const { builder, unfinished } = session.collect();
+    if (unfinished.size > 0 && logs.some((log) => log.hasFailed)) builder.notes.add(COUNTS_LOST);
     if (!session.sawProbes && logs.some((log) => log.iterations > 0)) builder.notes.add(NOTHING_RECORDED);
     const header = { ...context.header, details: { ...(shard && { shard }) } };
     const sum = logs.reduce((count, log) => count + log.iterations, 0);

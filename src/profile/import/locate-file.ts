@@ -1,6 +1,5 @@
-import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { displayPath } from '../../common/files';
+import { displayPath, isFile } from '../../common/files';
 
 /** Finds, in this checkout, the files that a report names by a URL or by another machine's path. */
 export class FileLocator {
@@ -36,13 +35,5 @@ function pathIn(name: string): string | undefined {
     return decodeURIComponent(new URL(name).pathname);
   } catch {
     return undefined;
-  }
-}
-
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
   }
 }

@@ -1,8 +1,8 @@
 /** Finds and checks the JSON files that other tools write. */
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { displayPath } from '../../common/files';
+import { displayPath, statIfThere } from '../../common/files';
 import { messageOf, UsageError } from '../../common/usage-error';
 
 const count = z.number().nonnegative();
@@ -63,7 +63,7 @@ export type Report =
 /** A file, or the reports in a folder. Those of a `coverage` folder are its `coverage-final.json` alone. */
 export function reportFiles(path: string, cwd: string): string[] {
   const file = displayPath(cwd, path) || '.';
-  const stats = statSync(path, { throwIfNoEntry: false });
+  const stats = statIfThere(path);
   if (!stats) throw new UsageError('there is no such file or folder.', { file });
   if (!stats.isDirectory()) return [path];
   const names = readdirSync(path).filter((name) => /\.json$/i.test(name) && name !== 'coverage-summary.json');
@@ -94,6 +94,8 @@ export function readReport(path: string, file: string): Report {
     const report = checked(v8Report, json, 'V8 coverage');
     return { kind: 'v8', scripts: report.result, maps: report['source-map-cache'] ?? {} };
   }
+  if (!Object.values(Object(json)).every((entry) => entry instanceof Object))
+    throw new UsageError('this is not V8 or Istanbul coverage.', { file });
   // Jest and older versions of Istanbul wrap each file.
   const unwrapped = z.preprocess(
     (entry) => (entry as { data?: unknown } | null)?.data ?? entry,

@@ -27,6 +27,7 @@ test.each([
   [json({ now: '2023-02-30' }), '"now" must be a date'],
   [json({ now: 1999 }), '"now" must be a date'],
   [json({ sets: { all: [] } }), 'a.inputs.json:4:3: "all" is an empty set.'],
+  [json({ sets: undefined }), 'a.inputs.json:1:1: there are no "sets". An inputs file has the shape'],
   [json({ sets: {} }), 'a.inputs.json:3:2: "sets" is empty.'],
   [json({ sets: { all: [1] } }), 'a.inputs.json:5:4: item 1 of "all" must be a list of arguments'],
   [json({ sets: { all: [{ args: 1 }] } }), 'a.inputs.json:6:5: "args" must be a list.'],
@@ -129,6 +130,19 @@ test("a target that can't load in one input's environment fails that input alone
     'a.js': `if (!process.env.NEEDED) throw new Error('set NEEDED');\n${SOURCE}`,
   });
   expect(verdicts).toEqual({ without: "can't be loaded: Error at a.js:1: set NEEDED", with: 'passed' });
+});
+
+test.each([
+  [['profile', 'a.inputs.json', '--store', ''], "can't be empty"],
+  [['profile', 'a.inputs.json', '--shard', '1/99999999999'], 'at most 99999 shards'],
+  [['profile', 'a.inputs.json', '--only', 'f'], 'Names are like: f(1).'],
+  [['profile', 'a.js'], 'there are no "sets"'],
+  [['merge', 'a.js/store'], 'there is no such store'],
+  [['import', 'a.js/v8'], 'there is no such file'],
+  [['instrument', 'a.js', 'a.inputs.json/out'], "the copy can't be written"],
+])('%j is bad usage', (args, cause) => {
+  const { status, stderr } = cli(project({ ...json({}), 'a.js': SOURCE }), args);
+  expect([status, stderr]).toEqual([2, expect.stringContaining(cause)]);
 });
 
 test('files past the limits are refused in a small heap', () => {

@@ -180,6 +180,29 @@ test('a command that outlasts its limit hangs', async () => {
   expect(findings).toMatchObject([{ kind: 'hang', message: 'iteration 1 timed out after 200 ms' }]);
 });
 
+test('a command that is killed in a loop, or that runs no profiled file, has a note', async () => {
+  const command = ['node', 'loop.js'];
+  const cwd = project({
+    'loop.js': `process.kill(process.pid, 'SIGKILL'); for (;;);`,
+    'a.inputs.json': { command, timeout: 60_000, sets: { all: [[]] } },
+  });
+  for (const subject of [{ file: 'a.inputs.json' }, { command }]) {
+    const { notes } = await api.soak({ cwd, ...subject });
+    expect(notes).toEqual([expect.stringContaining('Counts may be missing')]);
+  }
+  const { notes } = await api.soak({ cwd, command: ['node', '-e', '0'], iterations: 1 });
+  expect(notes).toEqual([expect.stringContaining('Nothing was recorded')]);
+});
+
+test("a command's files are those of the settings, unless the command line names others", () => {
+  const cwd = project({ 'a.js': '1;', 'b.js': '2;', 'path-spectra.json': { include: ['a.js'] } });
+  const filesUnder = (...flags) => {
+    cliJson(cwd, ['soak', '--iterations', '1', ...flags, '--', 'node', 'a.js']);
+    return api.openProfile({ cwd }).files.map(({ path }) => path);
+  };
+  expect([filesUnder(), filesUnder('--include', 'b.js')]).toEqual([['a.js'], ['b.js']]);
+});
+
 test('bad usage exits with status 2', () => {
   const cwd = project({ ...FLAKY, 'a.js': 'exports.g = () => {};' });
   for (const args of [
