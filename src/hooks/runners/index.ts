@@ -52,7 +52,11 @@ export function attachRunners(recorder: Recorder): void {
       adapter('other-coverage').turnOff(nyc ?? c8 ?? jest, module);
     });
   }
-  // These two load code by themselves, so they need an adapter for the probes even when tests are no inputs.
+  attachOwnLoaders();
+}
+
+/** Jest and Vitest load code by themselves, so they need an adapter for the probes even when tests are no inputs. */
+export function attachOwnLoaders(): void {
   afterRequire(matching(JEST), (module) => {
     const [, part, circus] = JEST.exec(module.filename)!;
     adapter('jest').patchJest(part ?? circus, module);

@@ -1,7 +1,7 @@
 /** Jest has a module loader and globals of its own. This wraps the default exports of three of its packages. */
-import { currentRecorder } from '../recorder-handle';
 import { type Environment, followed, type TestRunner } from './jest-circus';
 import { probedSource } from './probed-source';
+import { currentProber } from './prober';
 import { TestLog } from './test-log';
 
 type Transform = (file: string, options?: { isInternalModule?: boolean }, source?: string) => unknown;
@@ -48,7 +48,7 @@ function withProbes(Base: Runtime): Runtime {
     constructor(...args: ConstructorParameters<typeof Base>) {
       const [, environment, , transformer] = args;
       if (environment?.global && typeof transformer?.transform === 'function') {
-        currentRecorder()?.exposeTo(environment.global);
+        currentProber()?.exposeTo(environment.global);
         addProbes(transformer);
       } else {
         TestLog.current()?.trouble('jest', 'its Runtime class takes other arguments');

@@ -1,5 +1,5 @@
 import { displayPath } from '../../common/files';
-import { currentRecorder } from '../recorder-handle';
+import { currentProber } from './prober';
 
 const INLINE_SNAPSHOT = /\.to\w+InlineSnapshot\(/;
 /** React Compiler takes only functions that hold JSX, call a hook, or ask for it. */
@@ -10,15 +10,15 @@ const known = new Map<string, { source: string; probed: string }>();
 
 /** What a runner with a module loader of its own is given in place of a file's text. */
 export function probedSource(file: string, source: string): string {
-  const recorder = currentRecorder();
-  if (!recorder?.includes(file)) return source;
+  const prober = currentProber();
+  if (!prober?.includes(file)) return source;
   // Each test file asks again.
   let entry = known.get(file);
   if (entry?.source !== source) {
     const harm = harmOfProbes(source);
     if (harm)
-      recorder.note(`${displayPath('.', file)} ran without probes, so it counts as not run: ${harm}.`);
-    known.set(file, (entry = { source, probed: harm ? source : recorder.instrument(file, source) }));
+      prober.note(`${displayPath('.', file)} ran without probes, so it counts as not run: ${harm}.`);
+    known.set(file, (entry = { source, probed: harm ? source : prober.instrument(file, source) }));
   }
   return entry.probed;
 }

@@ -1,9 +1,9 @@
 /** The part of the Vitest adapter that runs beside Vite: it adds the probes, and names our runner. */
 import { normalize, resolve } from 'node:path';
 import { bundlePath } from '../../common/files';
-import { currentRecorder } from '../recorder-handle';
 import { noteTurnedOff } from './other-coverage-adapter.entry';
 import { probedSource } from './probed-source';
+import { currentProber } from './prober';
 import { TestLog } from './test-log';
 
 const NAME = 'path-spectra';
@@ -47,8 +47,8 @@ export interface Plugin {
 
 /** Vitest tells a plugin its `version` from 3.1 on. */
 export function pathSpectra(version = ''): Plugin {
-  const recorder = currentRecorder();
-  if (!recorder) return { name: NAME };
+  const prober = currentProber();
+  if (!prober) return { name: NAME };
   let active = false;
   const probed = (id: string, source: string): string =>
     active && !AS_DATA.test(id) && !id.startsWith('\0')
@@ -59,7 +59,7 @@ export function pathSpectra(version = ''): Plugin {
 
   const configure = (config: Config): void => {
     if (config.browser?.enabled || !NODE_POOLS.includes(config.pool ?? 'forks')) {
-      return recorder.note('Vitest ran some tests outside Node, and those were not recorded.');
+      return prober.note('Vitest ran some tests outside Node, and those were not recorded.');
     }
     if (config.experimental?.viteModuleRunner === false) {
       config.runner ??= bundlePath('vitest-native-runner.mjs');

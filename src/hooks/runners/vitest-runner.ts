@@ -1,7 +1,7 @@
 /** The part of the Vitest adapter that runs in its workers, on the hooks that it documents for runners. */
 import { normalize } from 'node:path';
 import type { Outcome } from '../../profile/profile';
-import { currentRecorder } from '../recorder-handle';
+import { currentProber } from './prober';
 import { type FileLog, type Span, type Test, TestLog } from './test-log';
 
 interface Task {
@@ -31,7 +31,7 @@ export interface Runner {
 type RunnerClass = new (...args: unknown[]) => Runner;
 
 export function recordingRunner(Base: RunnerClass, global: object): RunnerClass {
-  currentRecorder()?.exposeTo(global);
+  currentProber()?.exposeTo(global);
   const log = TestLog.current();
   if (!log) return Base;
   let run: FileRun | undefined;

@@ -14,9 +14,28 @@ import { fileFilter } from '../file-filter';
 import { passOnInheritance, receiveInheritance } from '../inheritance';
 import { hookLoaders, restoreFileReads } from '../loaders';
 import { SETTINGS_FILE } from '../recorder';
+import { attachOwnLoaders } from '../runners';
+import { type Prober, PROBER_KEY } from '../runners/prober';
 import type { SessionSettings } from '../session';
 import { checkTypesWithoutProbes } from '../type-checking';
 import { withoutSharedProbes } from './function-text';
+
+/** Jest and Vitest move these calls to the top of their file, and know them only as they are written. */
+const HOISTED_MOCK = /\b(jest|vi)\s*\.(mock|unmock|hoisted)\(/;
+
+const note = (text: string): void => tell({ is: 'note', text });
+
+// One for all contexts, since Jest copies globals into its sandbox.
+const openFile = (table: string): ProbedFile => new ProbedFile(table);
+const exposed = new WeakSet<object>();
+
+function exposeTo(global: object): void {
+  if (exposed.has(global)) return;
+  exposed.add(global);
+  Object.defineProperty(global, SHARED_RUNTIME, { value: openFile });
+  watchAtomics((global as typeof globalThis).Atomics);
+  hideProbesFromToString(global, withoutSharedProbes);
+}
 
 const inheritance = receiveInheritance();
 const settingsFile = inheritance && join(inheritance.dir, SETTINGS_FILE);
@@ -28,32 +47,35 @@ if (settingsFile && existsSync(settingsFile)) {
     if (source.includes(INSERTION_END)) return source;
     const path = displayPath(root, file);
     try {
+      if (HOISTED_MOCK.test(source)) throw new Error('they would keep its mocks from being hoisted.');
       if (probed.get(file)?.source !== source)
         probed.set(file, { source, code: instrumentShared(source, path) });
       return probed.get(file)!.code;
     } catch (error) {
-      tell({ is: 'note', text: `${path} ran without probes: ${messageOf(error)}` });
+      note(`${path} ran without probes: ${messageOf(error)}`);
       return source;
     }
   };
 
-  Object.defineProperty(globalThis, SHARED_RUNTIME, { value: (table: string) => new ProbedFile(table) });
+  exposeTo(globalThis);
   passOnInheritance(() => inheritance);
   const { worker, script, process: family } = watchMessages();
-  watchAtomics();
   openJournal(join(inheritance.dir, `${family}_${worker}${FACTS_EXTENSION}`), {
     is: 'start',
     process: family,
     worker,
     script,
   });
-  hideProbesFromToString(globalThis, withoutSharedProbes);
   const includes = fileFilter(rules);
+  const instrument: Prober['instrument'] = (file, source) => (includes(file) ? probe(file, source) : source);
+  const prober: Prober = { includes, instrument, note, exposeTo };
+  Object.defineProperty(process, PROBER_KEY, { value: prober });
   checkTypesWithoutProbes({
-    instrument: (file, source) => (includes(file) ? probe(file, source) : source),
+    instrument,
     withoutProbes: withoutSharedProbes,
     hasProbes: (text) => text.includes(INSERTION_END),
   });
   hookLoaders(includes, probe);
+  attachOwnLoaders();
   restoreFileReads();
 }

@@ -133,8 +133,8 @@ const ATOMIC_READS = ['load', 'wait', 'waitAsync'];
 const ATOMIC_UPDATES = ['add', 'and', 'compareExchange', 'exchange', 'or', 'sub', 'xor'];
 
 /** Wraps the functions themselves, so that a lock in a library without probes orders threads too. */
-export function watchAtomics(): void {
-  const functions = Atomics as unknown as Record<string, (...values: unknown[]) => unknown>;
+export function watchAtomics(atomics: Atomics): void {
+  const functions = atomics as unknown as Record<string, (...values: unknown[]) => unknown>;
   for (const name of [...ATOMIC_READS, ...ATOMIC_UPDATES, 'store', 'notify']) {
     const reads = name !== 'store' && name !== 'notify';
     const writes = !ATOMIC_READS.includes(name);
