@@ -16,8 +16,7 @@ export function probedSource(file: string, source: string): string {
   let entry = known.get(file);
   if (entry?.source !== source) {
     const harm = harmOfProbes(source);
-    if (harm)
-      prober.note(`${displayPath('.', file)} ran without probes, so it counts as not run: ${harm}.`);
+    if (harm) prober.note(`${displayPath('.', file)} ran without probes, so it counts as not run: ${harm}.`);
     known.set(file, (entry = { source, probed: harm ? source : prober.instrument(file, source) }));
   }
   return entry.probed;

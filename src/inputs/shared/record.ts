@@ -118,7 +118,7 @@ function profileOf(session: Session, store: Store, name: string, description: st
   for (const note of [...session.builder.notes, ...notes]) builder.notes.add(note);
   if (!sawProbes) {
     builder.notes.add(
-      "Nothing was recorded: no included file was loaded. To watch a test or a package in node_modules, include it.",
+      'Nothing was recorded: no included file was loaded. To watch a test or a package in node_modules, include it.',
     );
   }
   addSources(model, builder, (file) => session.profiledFile(resolve(store.cwd, file)));

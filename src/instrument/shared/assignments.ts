@@ -1,11 +1,11 @@
 import type * as Ast from 'oxc-parser';
 import { exportKey } from '../../runtime/shared/table';
-import { isAnonymousDefinition, keyName, unwrapped } from '../../syntax/ast';
+import { type AnyFunction, isAnonymousDefinition, keyName, unwrapped } from '../../syntax/ast';
 import { forEachTarget } from './bindings';
 import { isRequire, visitUnobserved } from './calls';
 import { visitChain } from './chains';
 import type { Context } from './context';
-import { readOfName, visit, visitWhole } from './expressions';
+import { isRead, readOfName, visit, visitRead, visitWhole } from './expressions';
 import { isFreshObject, memberName } from './objects';
 
 /** The write probe goes round the whole assignment, so that `f = () => {}` still names its function. */
@@ -28,6 +28,8 @@ export function visitAssignment(
       ? !isLogical
       : !isAnonymousDefinition(value!) && mentions(context.textOf(value!), targetText)) || undefined;
   const fields = isUpdate && value?.type === 'ObjectExpression' ? keysOf(value).filter(Boolean) : undefined;
+  const offset =
+    node.type === 'UpdateExpression' && !node.prefix ? (node.operator === '++' ? 1 : -1) : undefined;
   const fillWhole = context.reserve(node);
   const fillValue = isLogical ? context.reserve(value!) : undefined;
   const hoists: string[] = [];
@@ -41,7 +43,7 @@ export function visitAssignment(
       context.define(binding);
       const holder = context.holderOf(binding);
       if (!holder) return;
-      open = `${context.call('set')}${context.site(target, { ...context.labelOf(binding!), key: target.name, isUpdate, fields })},${open}`;
+      open = `${context.call('set')}${context.site(target, { ...context.labelOf(binding!), key: target.name, isUpdate, fields, offset })},${open}`;
       close += `,${holder})`;
       return;
     }
@@ -51,6 +53,7 @@ export function visitAssignment(
       ...reference.names,
       isUpdate,
       fields,
+      offset,
     });
     open = `${context.call(reference.key ? 'writeAt' : 'write')}${site},${open}`;
     close += `,${reference.object}${reference.key ? `,${reference.key}` : ''})`;
@@ -94,7 +97,15 @@ export function visitDeclarator(
   isFirst: boolean,
 ): string {
   visitDeclared(context, id);
-  if (id.type !== 'Identifier') return init ? visitWhole(context, init, isFirst, keysOf(id)) : '';
+  if (id.type !== 'Identifier') {
+    const probes = init ? visitWhole(context, init, isFirst, keysOf(id)) : '';
+    for (const property of init && id.type === 'ObjectPattern' ? id.properties : []) {
+      if (property.type !== 'Property') continue;
+      const site = context.table.sites.findLastIndex(({ key }) => key === keyName(property));
+      noteCopy(context, property.value, site < 0 ? undefined : site);
+    }
+    return probes;
+  }
   const binding = context.bindings.of.get(id)!;
   const holder = context.holderOf(binding);
   const names = { ...context.labelOf(binding), key: id.name };
@@ -112,12 +123,42 @@ export function visitDeclarator(
   if (isMadeByCall || (isFreshObject(value) && (index === 0 || info.isAsync || binding.isCaptured))) {
     context.reserve(init)(`${context.call('name')}${context.site(id, names)},`, ')');
   }
-  visit(context, init, id.name);
+  const copied =
+    value.type === 'LogicalExpression' && value.right.type === 'Literal' ? unwrapped(value.left) : value;
+  if (isRead(copied)) noteCopy(context, id, visitRead(context, copied));
+  else visit(context, init, id.name);
   return '';
+}
+
+function noteCopy({ bindings, body, table }: Context, id: Ast.Node, site: number | undefined): void {
+  const binding = bindings.of.get(id);
+  if (!binding || binding.isAssigned || site === undefined) return;
+  if (table.sites[site].function === body.index && table.sites[site].step === body.step)
+    body.copies.set(binding, site);
 }
 
 export function visitLoopTarget(context: Context, left: Ast.Node): void {
   visitDeclared(context, left.type === 'VariableDeclaration' ? left.declarations[0].id : left);
+}
+
+/** Gives probes for what a function's parameters take out of its arguments. They run as its body starts. */
+export function visitParameters(context: Context, node: AnyFunction): string {
+  // An arrow has no `arguments`, and a generator's body starts later.
+  if (node.type === 'ArrowFunctionExpression' || node.generator) return '';
+  const parameters = node.params.filter((each) => each.type !== 'Identifier' || each.name !== 'this');
+  const probes = parameters.map((parameter, index) => {
+    const pattern = parameter.type === 'AssignmentPattern' ? parameter.left : parameter;
+    if (pattern.type !== 'ObjectPattern') return '';
+    const step = context.body.beginStep(context.lineOf(pattern));
+    forEachTarget(pattern, (target) => context.define(context.bindings.of.get(target)));
+    const names = { label: `${context.body.info.name}(${index + 1})`, declared: context.lineOf(pattern) };
+    const reads = keysOf(pattern).map(
+      (key) =>
+        `${context.call(key ? 'read' : 'readAll')}${context.site(pattern, { ...names, key })},arguments[${index}]);`,
+    );
+    return `${context.call('at')}${step});${reads.join('')}`;
+  });
+  return probes.join('');
 }
 
 function visitDeclared(context: Context, pattern: Ast.Node): void {

@@ -2,7 +2,7 @@ import type * as Ast from 'oxc-parser';
 import { isAnonymousDefinition, unwrapped } from '../../syntax/ast';
 import { isFunction } from './bindings';
 import type { Context } from './context';
-import { visit, visitWhole } from './expressions';
+import { isRead, visit, visitRead, visitWhole } from './expressions';
 import { visitFunction } from './functions';
 import { describeObject, memberName } from './objects';
 
@@ -50,6 +50,14 @@ export function visitCall(
       const site = context.site(property, { ...describeObject(context, first), key: property.key.name });
       context.reserve(last)(`${context.call('write')}${site},`, `,${context.textOf(first)})`);
     }
+  } else if (
+    call.arguments.length === 2 &&
+    call.arguments.every((each) => isRead(unwrapped(each))) &&
+    context.textOf(call.callee) === 'Object.assign'
+  ) {
+    const [site, target] = [context.site(call, describeObject(context, first)), context.body.temporary()];
+    context.reserve(first)(`${target}=`);
+    context.reserve(last!)(`${context.call('writeFrom')}${site},`, `,${target})`);
   }
   visitArguments(context, call);
 }
@@ -67,7 +75,10 @@ export function visitArguments(context: Context, call: Ast.CallExpression | Ast.
         isExecutor: call.type === 'NewExpression' && name === 'Promise',
       });
     } else if (readsWhole && index === 0) visitWhole(context, argument, false);
-    else visit(context, argument);
+    else if (isRead(node) && /^(max|min)$/.test(name)) {
+      const site = visitRead(context, node);
+      if (site !== undefined) context.table.sites[site].isClamped = true;
+    } else visit(context, argument);
   });
 }
 

@@ -27,6 +27,8 @@ export interface ChainOptions {
 export interface ChainResult {
   /** The site of its last read. */
   site?: number;
+  /** If it ends in a map's `get`, that call's site. */
+  lookup?: number;
   /** For a target: the temporaries that hold its object and key, and what its site must know. */
   reference?: { object: string; key?: string; names: SiteNames };
 }
@@ -75,29 +77,31 @@ class Chain {
     const { context, root, hoists, result } = this;
     let isObservable = this.visitRoot();
     let mayHoist = this.hasPlainRoot || isFunction(root);
-    // Parentheses round an optional link would end its short circuit.
+    // Parentheses round an optional link would end its short circuit, unless the next link is optional too.
     let isOptional = false;
     this.links.forEach((link, at) => {
       const via = result.site;
-      result.site = undefined;
+      result.site = result.lookup = undefined;
+      const mayWrap = !isOptional || link.optional;
       isOptional ||= link.optional;
       if (link.type === 'CallExpression') {
         visitCall(context, link, this.method, mayHoist ? hoists : undefined);
+        if (memberName(context, link.callee) === 'get') result.lookup = this.method?.site;
         this.method = undefined;
         mayHoist = false;
-        isObservable = !isOptional;
+        isObservable = true;
         return;
       }
       const key = memberName(context, link);
       isObservable &&= key !== 'prototype' && key !== 'constructor';
       isObservable &&= !isAnonymousDefinition(link.object) && !isAnonymousDefinition(link.property);
-      if (isObservable) this.observe(link, at, { ...describeObject(context, link.object), key, via });
+      if (isObservable && mayWrap)
+        this.observe(link, at, { ...describeObject(context, link.object), key, via });
       if (link.computed && link.property.type === 'Identifier' && this.isQuoted(at)) {
         const read = readOfName(context, link.property, {});
         if (read && mayHoist && !isOptional) hoists.push(`${read.probe})`);
       } else if (link.computed) visit(context, link.property);
       mayHoist &&= !link.computed;
-      isObservable &&= !isOptional;
     });
     if (!this.options.target && hoists.length > 0) this.fillTop(`(${hoists.join()},`, ')');
     return result;

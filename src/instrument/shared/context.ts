@@ -32,6 +32,8 @@ export class Body {
   decisions: { step: number; lines: [number, number] }[] = [];
   /** The `resolve` parameter, if the function is a promise's executor. */
   resolve: Binding | undefined;
+  /** For a variable that is given what a site read, and nothing else: that site. */
+  readonly copies = new Map<Binding | undefined, number>();
   temporariesInUse = 0;
   temporaries = 0;
   private readonly variableSteps = new Map<Binding, number>();

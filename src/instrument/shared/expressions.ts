@@ -6,6 +6,7 @@ import { visitAssignment, visitDelete } from './assignments';
 import { isFunction, runningChildren } from './bindings';
 import { isRequire, markAwaitedCalls, visitArguments, visitUnobserved } from './calls';
 import { visitChain } from './chains';
+import { visitComparison } from './comparisons';
 import type { Context } from './context';
 import { visitClass, visitFunction } from './functions';
 import { describeObject, memberName } from './objects';
@@ -21,11 +22,11 @@ export function visit(context: Context, outer: Ast.Node, name?: string): void {
   if (context.isMuted) return runningChildren(node).forEach((child) => visit(context, child));
 
   switch (node.type) {
-    case 'Identifier': {
-      const read = readOfName(context, node, {});
-      if (read) context.reserve(node)(`${read.probe},`, ')');
-      return;
-    }
+    case 'Identifier':
+    case 'ChainExpression':
+    case 'MemberExpression':
+    case 'CallExpression':
+      return void visitRead(context, node);
     case 'Property': {
       if (node.computed) visit(context, node.key);
       const read = node.shorthand && readOfName(context, node.value, {});
@@ -33,11 +34,6 @@ export function visit(context: Context, outer: Ast.Node, name?: string): void {
       else if (!node.shorthand) visit(context, node.value, keyName(node));
       return;
     }
-    case 'ChainExpression':
-      return void visitChain(context, node.expression);
-    case 'MemberExpression':
-    case 'CallExpression':
-      return void visitChain(context, node);
     case 'NewExpression':
       context.body.needsProbe = true;
       visitUnobserved(context, node.callee);
@@ -54,6 +50,7 @@ export function visit(context: Context, outer: Ast.Node, name?: string): void {
     case 'SpreadElement':
       return void visitWhole(context, node.argument, false);
     case 'BinaryExpression':
+      if (/^[<>]=?$/.test(node.operator)) return visitComparison(context, node as Ast.BinaryExpression);
       if (node.operator !== 'in' || (node.left as Ast.Node).type === 'PrivateIdentifier') break;
       return visitIn(context, node.left, node.right);
     case 'ConditionalExpression': {
@@ -75,6 +72,20 @@ export function visit(context: Context, outer: Ast.Node, name?: string): void {
       return visitYield(context, node);
   }
   for (const child of runningChildren(node)) visit(context, child);
+}
+
+export const isRead = ({ type }: Ast.Node): boolean =>
+  /^(Identifier|(Chain|Member|Call)Expression)$/.test(type);
+
+/** Visits a name or a chain, and gives the site that reads its value, if one does. */
+export function visitRead(context: Context, node: Ast.Node): number | undefined {
+  if (node.type !== 'Identifier') {
+    const { site, lookup } = visitChain(context, node.type === 'ChainExpression' ? node.expression : node);
+    return site ?? lookup;
+  }
+  const read = readOfName(context, node, {});
+  if (read) context.reserve(node)(`${read.probe},`, ')');
+  return read?.site;
 }
 
 /** Notes that a name is used. If it is tracked, gives its site and its probe, which lacks the closing parenthesis. */

@@ -2,6 +2,7 @@ import type * as Ast from 'oxc-parser';
 import { sourcesOf } from '../../runtime/shared/flows';
 import type { FunctionInfo } from '../../runtime/shared/table';
 import { type AnyFunction, forEachBoundName, isDirective, keyName } from '../../syntax/ast';
+import { visitParameters } from './assignments';
 import { isFunction, runningChildren } from './bindings';
 import { Body, type Context, FILE } from './context';
 import { visit } from './expressions';
@@ -66,6 +67,7 @@ export function visitFunction(context: Context, node: AnyFunction, use: Function
   const fill = context.reserve(
     isBlock ? { start: directives.at(-1)?.end ?? code.start + 1, end: code.end - 1 } : code,
   );
+  const parameters = visitParameters(context, node);
   if (isBlock) visitStatements(context, statements);
   else {
     const probe = context.reserve(code);
@@ -73,7 +75,7 @@ export function visitFunction(context: Context, node: AnyFunction, use: Function
     visitResult(context, code);
     if (body.needsProbe) probe(`(${context.call('at')}${body.step}),`, ')');
   }
-  const enter = `const ${body.frame}=${FILE}().enter(${body.index},${outer.frame});${body.declareTemporaries()}try{`;
+  const enter = `const ${body.frame}=${FILE}().enter(${body.index},${outer.frame});${body.declareTemporaries()}try{${parameters}`;
   const exit = `}finally{${body.frame}.exit()}`;
   if (isBlock) fill(`;${enter}`, exit);
   else fill(`{${enter}return `, `${exit}}`);

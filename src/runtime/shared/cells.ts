@@ -1,4 +1,4 @@
-/** The history that is kept beside each object, and freed with it. It holds no values. */
+/** The history that is kept beside each object, and freed with it. Of values, it holds only numbers. */
 import { types } from 'node:util';
 import type { Site, Task, Variable } from './names';
 
@@ -10,9 +10,10 @@ const MAX_LISTED = 8;
 export const time = { clock: 0, turn: 0 };
 
 /** As much of a value as hazards depend on. `gone` is null, undefined or deleted. */
-export type ValueKind = 'unknown' | 'gone' | 'true' | 'false' | 'promise' | 'other';
+export type ValueKind = 'unknown' | 'gone' | 'true' | 'false' | 'promise' | 'other' | number;
 
 export function kindOfValue(value: unknown): ValueKind {
+  if (typeof value === 'number') return value;
   if (value === undefined || value === null) return 'gone';
   if (typeof value === 'boolean') return value ? 'true' : 'false';
   return typeof value === 'object' && types.isPromise(value) ? 'promise' : 'other';
@@ -80,7 +81,8 @@ export class Cell {
   }
 }
 
-export type ObjectKind = 'object' | 'Array' | 'Map' | 'Set' | 'typed array' | 'SharedArrayBuffer';
+export type ObjectKind =
+  'object' | 'Array' | 'Map' | 'Set' | 'WeakMap' | 'WeakSet' | 'typed array' | 'SharedArrayBuffer';
 
 let lastSerial = 0;
 
@@ -202,6 +204,8 @@ export function kindOfObject(object: object): ObjectKind {
   if (Array.isArray(object)) return 'Array';
   if (types.isMap(object)) return 'Map';
   if (types.isSet(object)) return 'Set';
+  if (types.isWeakMap(object)) return 'WeakMap';
+  if (types.isWeakSet(object)) return 'WeakSet';
   if (!ArrayBuffer.isView(object)) return 'object';
   return types.isSharedArrayBuffer(object.buffer) ? 'SharedArrayBuffer' : 'typed array';
 }

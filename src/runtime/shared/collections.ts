@@ -1,11 +1,28 @@
 /** What the methods of built-in collections read and write. Each is recorded just before it runs. */
 import { beginWrite, commit, endChange, read, touch } from './access';
-import { Cell, type Shadow, type ValueKind } from './cells';
+import { Cell, isObject, type ObjectKind, type Shadow, type ValueKind } from './cells';
 import type { Frame } from './frame';
 import type { Site } from './names';
 
-const mapHas = Function.prototype.call.bind(Map.prototype.has) as (map: object, key: unknown) => boolean;
-const setHas = Function.prototype.call.bind(Set.prototype.has) as (set: object, key: unknown) => boolean;
+type Has = (collection: object, key: unknown) => boolean;
+
+/** By the kinds of collection that have keys. */
+const HAS: Partial<Record<ObjectKind, Has>> = Object.fromEntries(
+  [Map, Set, WeakMap, WeakSet].map(({ name, prototype }) => [
+    name,
+    Function.prototype.call.bind(prototype.has),
+  ]),
+);
+
+const weakKeys = new WeakMap<object, number>();
+let lastWeakKey = 0;
+
+/** The history of a weak collection must not keep its keys alive. */
+function standInFor(key: unknown): number {
+  if (!isObject(key)) return 0;
+  if (!weakKeys.has(key)) weakKeys.set(key, ++lastWeakKey);
+  return weakKeys.get(key)!;
+}
 
 export function readSize(frame: Frame, site: Site, shadow: Shadow): void {
   read(frame, site, shadow.aspect('growth'), shadow.name!);
@@ -16,33 +33,34 @@ export function readWhole(frame: Frame, site: Site, shadow: Shadow): void {
   read(frame, site, shadow.aspect('whole'), shadow.name!);
 }
 
-/** `key` is the method's first argument, and `value` its last. */
+/** `value` is the method's last argument. */
 export function callMethod(
   frame: Frame,
   site: Site,
   effect: string,
   object: object,
   shadow: Shadow,
-  key: unknown,
+  first: unknown,
   value: ValueKind,
 ): void {
   const variable = shadow.name!;
-  const isKeyed = shadow.kind === 'Map' || shadow.kind === 'Set';
+  const has = shadow.kind === 'Array' ? undefined : HAS[shadow.kind!];
+  const key = shadow.kind === 'WeakMap' || shadow.kind === 'WeakSet' ? standInFor(first) : first;
   switch (effect) {
     case 'get':
       return read(frame, site, shadow.value(key), variable);
     case 'has':
     case 'locate':
-      if (!isKeyed) read(frame, site, shadow.aspect('shrinkage'), variable);
+      if (!has) read(frame, site, shadow.aspect('shrinkage'), variable);
       return read(frame, site, shadow.presence(key), variable);
     case 'scan':
       return readWhole(frame, site, shadow);
     case 'put':
-      return isKeyed
-        ? changeKey(frame, site, object, shadow, key, value)
+      return has
+        ? changeKey(frame, site, has(object, first), shadow, key, value)
         : replaceAll(frame, site, shadow, false);
     case 'delete':
-      return isKeyed ? changeKey(frame, site, object, shadow, key, undefined) : undefined;
+      return has ? changeKey(frame, site, has(object, first), shadow, key, undefined) : undefined;
     case 'append':
       return append(frame, site, shadow, key);
     case 'remove':
@@ -85,16 +103,17 @@ function moveElements(frame: Frame, site: Site, shadow: Shadow): void {
 function changeKey(
   frame: Frame,
   site: Site,
-  object: object,
+  wasThere: boolean,
   shadow: Shadow,
   key: unknown,
   value?: ValueKind,
 ): void {
-  const isMap = shadow.kind === 'Map';
-  const changesSize = (isMap ? mapHas(object, key) : setHas(object, key)) === (value === undefined);
+  const isMap = shadow.kind === 'Map' || shadow.kind === 'WeakMap';
+  const isDeletion = value === undefined;
+  const changesSize = wasThere === isDeletion;
   const entry = isMap ? shadow.value(key) : undefined;
   const presence = shadow.knownPresence(key);
-  const size = shadow.aspect(value ? 'growth' : 'shrinkage');
+  const size = shadow.aspect(isDeletion ? 'shrinkage' : 'growth');
   const targets: Cell[] = entry ? [entry] : [];
   // Reads are matched by key, so a stand-in finds those whose cell has been forgotten.
   targets.push(presence ?? new Cell(shadow, 'presence', key));
@@ -103,9 +122,9 @@ function changeKey(
   beginWrite(frame, site, targets, shadow.name!, isUpdate);
   if (entry) commit(frame, site, entry, value ?? 'gone', isUpdate);
   if (changesSize) {
-    if (presence) commit(frame, site, presence, value ? 'other' : 'gone', isUpdate);
+    if (presence) commit(frame, site, presence, isDeletion ? 'gone' : 'other', isUpdate);
     commit(frame, site, size, 'other', true);
   }
-  if (!value) shadow.forget(key);
+  if (isDeletion) shadow.forget(key);
   endChange(frame, site, shadow, true);
 }

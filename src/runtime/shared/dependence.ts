@@ -2,7 +2,7 @@
 import type { Shadow } from './cells';
 import type { Flow } from './flows';
 import type { Frame } from './frame';
-import { now, type Read, readsIn, touches } from './held';
+import { type Moment, type Read, readsIn, touches } from './held';
 import type { Task } from './names';
 
 /** Bounds the work for one write, whatever the size of the program. */
@@ -58,14 +58,20 @@ export function dependencesOf(frame: Frame, shadow: Shadow, bits: number): Depen
   wanted = bits;
   task = frame.task;
   visitsLeft = MAX_VISITS;
-  visitStep(frame, frame.step, false, now(), REACH);
+  visitStep(frame, frame.step, false, undefined, REACH);
   visitsLeft = MAX_VISITS;
   visitContext(frame, REACH);
   return found;
 }
 
 /** `before`: later reads belong to a later run of the step. */
-function visitStep(frame: Frame, step: number, isCheck: boolean, before: number, reach: number): void {
+function visitStep(
+  frame: Frame,
+  step: number,
+  isCheck: boolean,
+  before: Moment | undefined,
+  reach: number,
+): void {
   if (visitsLeft-- <= 0) return;
   const { values, checks } = frame.flows.of(step);
   visitFlow(frame, values, isCheck, before, reach);
@@ -76,10 +82,10 @@ function visitFlow(
   frame: Frame,
   { steps, usesArguments, outer }: Flow,
   isCheck: boolean,
-  before: number,
+  before: Moment | undefined,
   reach: number,
 ): void {
-  const { reads, born } = frame;
+  const { reads } = frame;
   if (reads && frame.bits & wanted) {
     for (let at = 0; at < steps.length; at++) {
       const held = reads[steps[at]];
@@ -90,30 +96,30 @@ function visitFlow(
   }
   if (usesArguments) {
     const [inCaller, inOuter] = [reachInCaller(frame, reach), reachInOuter(frame, reach)];
-    if (inCaller >= 0) visitStep(frame.caller!, frame.callerStep, isCheck, born, inCaller);
+    if (inCaller >= 0) visitStep(frame.caller!, frame.callerStep, isCheck, frame, inCaller);
     if (inOuter >= 0 && frame.outer !== frame.caller)
-      visitStep(frame.outer!, frame.info.parentStep, isCheck, born, inOuter);
+      visitStep(frame.outer!, frame.info.parentStep, isCheck, frame, inOuter);
   }
   for (let at = 0; at < outer.length; at += 2) {
     let source: Frame | undefined = frame;
     let left = reach;
     for (let up = outer[at]; up > 0 && source; up--, source = source.outer) left = reachInOuter(source, left);
     if (source && (left >= 0 || source.task === task))
-      visitStep(source, outer[at + 1], isCheck, born, left < 0 ? 0 : left);
+      visitStep(source, outer[at + 1], isCheck, frame, left < 0 ? 0 : left);
   }
 }
 
 /** The conditions under which the frame was called, or its callback was set up. */
 function visitContext(frame: Frame, reach: number): void {
   if (visitsLeft-- <= 0) return;
-  const { caller, outer, born } = frame;
+  const { caller, outer } = frame;
   const [inCaller, inOuter] = [reachInCaller(frame, reach), reachInOuter(frame, reach)];
   if (inCaller >= 0) {
-    visitFlow(caller!, caller!.flows.of(frame.callerStep).guards, true, born, inCaller);
+    visitFlow(caller!, caller!.flows.of(frame.callerStep).guards, true, frame, inCaller);
     visitContext(caller!, inCaller);
   }
   if (inOuter >= 0 && outer !== caller) {
-    visitFlow(outer!, outer!.flows.of(frame.info.parentStep).guards, true, born, inOuter);
+    visitFlow(outer!, outer!.flows.of(frame.info.parentStep).guards, true, frame, inOuter);
     visitContext(outer!, inOuter);
   }
 }

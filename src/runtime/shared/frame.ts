@@ -1,7 +1,7 @@
 /** One call of an instrumented function: which task it belongs to, and what each of its steps has read. */
 import { Shadow, time } from './cells';
 import type { FunctionFlows } from './flows';
-import { type Held, join, type Read, someOld } from './held';
+import { arrivingNow, type Held, join, type Read, someOld } from './held';
 import { type Site, Task } from './names';
 import type { FunctionInfo } from './table';
 
@@ -22,6 +22,7 @@ export class Frame {
   task: Task;
   readonly info: FunctionInfo;
   readonly born = ++time.clock;
+  readonly bornTurn: number;
   readonly caller: Frame | undefined;
   readonly callerStep: number;
   step = 0;
@@ -55,6 +56,7 @@ export class Frame {
     this.info = flows.info;
     const caller = (this.below = stack.top);
     if (!caller) time.turn++;
+    this.bornTurn = time.turn;
     this.isAwaited = caller !== undefined && caller.awaitsNextCall && !caller.passes(this);
     if (caller) caller.awaitsNextCall = false;
     this.task = this.taskUnder(caller);
@@ -171,6 +173,7 @@ export class Frame {
       if (held) result = join(result, held);
     }
     if (!result) return;
+    if (this.caller?.task !== this.task) result = arrivingNow(result);
     this.caller?.receive(result, this.callerStep, hops);
     if (isContinuation && this.outer !== this.caller) this.outer?.receive(result, this.info.parentStep, hops);
   }

@@ -40,7 +40,8 @@ function reportStaleRead(
   const dependences = dependencesOf(frame, targets[0].shadow, bits);
   for (const target of targets) {
     const lost = staleValue(dependences, target, frame.task, site);
-    const stale = lost ?? staleCheck(dependences, target, frame.task);
+    const stale =
+      lost ?? staleCheck(isUpdate ? unsettled(dependences, target) : dependences, target, frame.task);
     if (stale) report(lost ? 'lost-update' : 'check-then-act', stale, frame, site, 'writes');
     if (stale) return true;
   }
@@ -105,6 +106,28 @@ function staleValue(
   // Compare and swap: the old value has been compared with the present one.
   const checked = checks.flat().filter((read) => overlap(read, target));
   return checked.includes(stale.read) && checked.some(({ turn }) => turn === time.turn) ? undefined : stale;
+}
+
+/**
+ * The checks that an update of the present value may still go wrong on. It can't where the number has only moved
+ * away from the limit that was tested, nor where the update itself compares it again.
+ */
+function unsettled({ values, checks }: Dependences, target: Cell): Dependences {
+  const comparesAgain = ({ cell, turn, site }: Read): boolean =>
+    cell === target && turn === time.turn && (site.isTest || !!site.info.isClamped);
+  const { value } = target.version;
+  const stillHolds = ({ cell, bound, turn }: Read): boolean =>
+    cell === target &&
+    turn !== time.turn &&
+    !!bound &&
+    typeof value === 'number' &&
+    (value === bound.value || Math.sign(value - bound.value) === bound.way);
+  return {
+    values,
+    checks: values.some(comparesAgain)
+      ? []
+      : checks.map((reads) => reads.filter((read) => !stillHolds(read))),
+  };
 }
 
 /** The step runs because of a stale check, which has not been made again. */

@@ -12,6 +12,15 @@ export interface Held {
   readonly turn: number;
 }
 
+/**
+ * The comparison comes out the same for all numbers from `value` on: upwards if `way` is 1, downwards if -1.
+ * It is 0 where two comparisons bound it from both sides.
+ */
+export interface Bound {
+  value: number;
+  way: number;
+}
+
 export class Read implements Held {
   readonly count = 1;
   readonly bits: number;
@@ -19,6 +28,8 @@ export class Read implements Held {
   readonly clock = ++time.clock;
   readonly version: Version;
   readonly pause: { site?: Site };
+  /** Set if it gave a number that was compared by size. */
+  bound: Bound | undefined = undefined;
 
   constructor(
     readonly cell: Cell,
@@ -40,6 +51,8 @@ class Joined implements Held {
   constructor(
     readonly older: Held,
     readonly newer: Held,
+    /** For another task's result: the turn in which it came in. */
+    readonly arrival = -1,
   ) {
     this.count = older.count + newer.count;
     this.bits = older.bits | newer.bits;
@@ -52,15 +65,29 @@ export function join(older: Held | undefined, newer: Held): Held {
   return !older || older === newer || older.count + newer.count > MAX_HELD ? newer : new Joined(older, newer);
 }
 
-/** Later than any clock, and yet a small integer for as long as clocks are. */
-export const now = (): number => time.clock + 1;
+const NOTHING: Held = { count: 1, bits: 0, turn: 2 ** 30 - 1 };
 
-/** The reads that may touch `bits`, and that were made before `before`. */
-export function readsIn(held: Held | undefined, bits = -1, before = now(), into: Read[] = []): Read[] {
+/** Marks a task's result, so that the calls which were made beside it don't take it for their argument. */
+export function arrivingNow(held: Held): Held {
+  return new Joined(NOTHING, held, time.turn);
+}
+
+/** When a call began. */
+export interface Moment {
+  readonly born: number;
+  readonly bornTurn: number;
+}
+
+/** The reads that may touch `bits`, and that were at hand `before` a call began. */
+export function readsIn(held: Held | undefined, bits = -1, before?: Moment, into: Read[] = []): Read[] {
   if (!held || !(held.bits & bits)) return into;
-  if (held.count > 1)
-    return readsIn((held as Joined).newer, bits, before, readsIn((held as Joined).older, bits, before, into));
-  if ((held as Read).clock < before) into.push(held as Read);
+  if (held.count > 1) {
+    const { older, newer, arrival } = held as Joined;
+    return !before || arrival < before.bornTurn
+      ? readsIn(newer, bits, before, readsIn(older, bits, before, into))
+      : into;
+  }
+  if (!before || (held as Read).clock < before.born) into.push(held as Read);
   return into;
 }
 

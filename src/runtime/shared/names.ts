@@ -128,6 +128,8 @@ export class Site {
   readonly isTest: boolean;
   readonly effect: string;
   readonly arity: number;
+  readonly offset: number;
+  readonly step: number;
   via: Site | undefined = undefined;
   /** The variable of its latest access. */
   variable: Variable | undefined = undefined;
@@ -154,6 +156,8 @@ export class Site {
     this.isUpdate = info.isUpdate ?? false;
     this.effect = METHOD_EFFECTS.get(this.key) ?? '';
     this.arity = info.arity ?? 0;
+    this.offset = info.offset ?? 0;
+    this.step = info.step;
     this.isTest = info.decision !== undefined;
   }
 

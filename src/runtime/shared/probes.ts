@@ -1,4 +1,5 @@
 /** The calls that instrumented code makes. Each gives back one of its arguments, and runs no code of the program. */
+import { types } from 'node:util';
 import { beginWrite, commit, endChange, read } from './access';
 import { accessBuffer, accessBufferMethod, nameBuffer } from './buffers';
 import { isObject, kindOfObject, kindOfValue, type ObjectKind, Shadow, shadowOf } from './cells';
@@ -6,10 +7,12 @@ import { callMethod, readSize, readWhole, replaceAll } from './collections';
 import { tell } from './facts';
 import { FunctionFlows } from './flows';
 import { Frame, stack } from './frame';
+import { latestAt } from './held';
 import { Site, type Variable } from './names';
 import type { FileTable } from './table';
 
 const { parse } = JSON;
+const { keys } = Object;
 const enqueue = queueMicrotask;
 
 const tables = new Map<
@@ -138,6 +141,22 @@ class Probes extends Frame {
     return value;
   }
 
+  /** Before `Object.assign(object, source)`. */
+  writeFrom<T>(index: number, source: T, object: unknown): T {
+    if (!isObject(source) || types.isProxy(source) || types.isModuleNamespaceObject(source)) return source;
+    for (const key of keys(source)) this.writeAt(index, source, object, key);
+    return source;
+  }
+
+  /** After a comparison by size, in which the site's read gave `value`. With a `slope` of 1, more speaks for true. */
+  compared<T>(index: number, outcome: T, value: unknown, slope: number): T {
+    const site = this.sites[index];
+    const read = typeof value === 'number' && latestAt(this.reads?.[site.step], site);
+    const way = outcome ? slope : -slope;
+    if (read) read.bound = { value, way: read.bound && read.bound.way !== way ? 0 : way };
+    return outcome;
+  }
+
   /** After `delete`. Without a key, the site has it. */
   remove(index: number, result: boolean, object: unknown, key?: unknown): boolean {
     const site = this.sites[index];
@@ -183,7 +202,13 @@ class Probes extends Frame {
     const cell = shadow.value(key);
     if (variable.type === undefined && value !== undefined && value !== null) variable.setType(typeof value);
     beginWrite(this, site, [cell], variable, site.isUpdate);
-    commit(this, site, cell, kindOfValue(value), site.isUpdate);
+    commit(
+      this,
+      site,
+      cell,
+      typeof value === 'number' ? value + site.offset : kindOfValue(value),
+      site.isUpdate,
+    );
   }
 }
 

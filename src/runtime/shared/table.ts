@@ -71,6 +71,10 @@ export interface SiteInfo {
   isDereferenced?: boolean;
   /** A write that builds on the old value, such as `+=`. */
   isUpdate?: boolean;
+  /** For `x++` and `x--`: how far the new value is from the one that they give. */
+  offset?: number;
+  /** The value goes straight into `Math.max` or `Math.min`. */
+  isClamped?: boolean;
   /** For a read: the fields that are taken from its value. For a write of `{ ...old, a, b }`: those that it sets. */
   fields?: (string | undefined)[];
   /** For a method: how many arguments it is given. */

@@ -28,7 +28,9 @@ function sharedUnder(dir, ...command) {
   expect(status, stderr).toBe(0);
   const { hazards, variables, notes } = JSON.parse(stdout);
   return {
-    hazards: hazards.map(({ variable, read, write }) => `${variable} ${read.file}:${read.line}-${write.line}`),
+    hazards: hazards.map(
+      ({ variable, read, write }) => `${variable} ${read.file}:${read.line}-${write.line}`,
+    ),
     variables: variables.map(({ name }) => name).sort(),
     notes,
   };
