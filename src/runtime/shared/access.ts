@@ -1,8 +1,8 @@
 /** One access: noted for the views, checked for hazards, and added to the history. */
-import { type Cell, type Shadow, type ValueKind, Version } from './cells';
+import { type Cell, type Shadow, time, type ValueKind, Version } from './cells';
 import type { Frame } from './frame';
 import { checkUse, checkWrite } from './hazards';
-import { latestAt, Read } from './held';
+import { latestAt } from './held';
 import type { Site, Variable } from './names';
 
 export function touch(
@@ -25,7 +25,8 @@ export function read(frame: Frame, site: Site, cell: Cell, variable: Variable): 
   const { shadow } = cell;
   touch(frame, site, shadow, variable, false);
   if (site.isDereferenced && shadow.hasLoss && shadow.isShared) checkUse(frame, site, cell);
-  frame.hold(new Read(cell, variable, site, frame.task), frame.step);
+  cell.firstRead ||= time.clock;
+  frame.holdRead(cell, variable, site);
 }
 
 /** Begins a write: `targets` are the cells whose stale reads it could be acting on. */

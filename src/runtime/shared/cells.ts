@@ -47,6 +47,8 @@ export type CellKind = 'value' | 'presence' | 'growth' | 'shrinkage' | 'whole';
 export class Cell {
   next: Cell | undefined = undefined;
   version = new Version(undefined, undefined, 'unknown', false);
+  /** The clock at its first read, or 0. */
+  firstRead = 0;
   /** The latest write by a task other than that of `version`. */
   private earlier: Version | undefined = undefined;
 
@@ -94,6 +96,8 @@ export class Shadow {
   isShared = false;
   /** Some cell of it has been set to null or deleted. */
   hasLoss = false;
+  /** Reads may be held of cells that it no longer lists. */
+  hasForgotten = false;
   /** Most objects have few keys, so their cells are a list through `Cell.next`; the rest go in `values`. */
   private first: Cell | undefined = undefined;
   private values: Map<unknown, Cell> | undefined = undefined;
@@ -131,6 +135,7 @@ export class Shadow {
 
   /** Reads that are still held keep their cells, and with them the write that made them stale. */
   forget(key: unknown): void {
+    this.hasForgotten = true;
     if (this.first && this.first.key === key) this.first = this.first.next;
     for (let cell = this.first; cell?.next; cell = cell.next)
       if (cell.next.key === key) cell.next = cell.next.next;
@@ -143,6 +148,7 @@ export class Shadow {
     const cells = [...(this.values?.values() ?? []), ...((withPresences && this.presences?.values()) || [])];
     for (let cell = this.first; cell; cell = cell.next) cells.push(cell);
     this.first = this.values = undefined;
+    this.hasForgotten = true;
     if (withPresences) this.presences = undefined;
     return cells;
   }
@@ -150,8 +156,10 @@ export class Shadow {
   private cellIn(cells: Map<unknown, Cell>, kind: CellKind, key: unknown): Cell {
     let cell = cells.get(key);
     if (cell) return cell;
-    if (cells.size >= MAX_CELLS)
+    if (cells.size >= MAX_CELLS) {
       for (const old of [...cells.keys()].slice(0, MAX_CELLS / 2)) cells.delete(old);
+      this.hasForgotten = true;
+    }
     cells.set(key, (cell = new Cell(this, kind, key)));
     return cell;
   }

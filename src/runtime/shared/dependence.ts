@@ -2,7 +2,7 @@
 import type { Shadow } from './cells';
 import type { Flow } from './flows';
 import type { Frame } from './frame';
-import { type Moment, type Read, readsIn, touches } from './held';
+import { type Moment, type Read, readsIn, touches, type Wanted } from './held';
 import type { Task } from './names';
 
 /** Bounds the work for one write, whatever the size of the program. */
@@ -34,19 +34,19 @@ const reachInOuter = (frame: Frame, reach: number): number =>
   !frame.outer || !frame.flows.isContinuation ? -1 : frame.outer.task === frame.task ? reach : reach - 1;
 
 /** A quick no for most writes: no frame within reach holds a read from an earlier turn that passes the test. */
-export function holdsOldRead(frame: Frame, bits: number, test: (read: Read) => boolean): boolean {
+export function holdsOldRead(frame: Frame, sought: Wanted): boolean {
   visitsLeft = MAX_VISITS;
-  return holdsOld(frame, bits, test, REACH);
+  return holdsOld(frame, sought, REACH);
 }
 
-function holdsOld(frame: Frame, bits: number, test: (read: Read) => boolean, reach: number): boolean {
+function holdsOld(frame: Frame, sought: Wanted, reach: number): boolean {
   for (; reach >= 0 && visitsLeft-- > 0; reach = reachInCaller(frame, reach), frame = frame.caller!) {
-    if (frame.hasOldRead(bits, test)) return true;
+    if (frame.hasOldRead(sought)) return true;
     const { outer } = frame;
     if (!outer || outer === frame.caller) continue;
     const outerReach = reachInOuter(frame, reach);
-    if (outerReach >= 0 && holdsOld(outer, bits, test, outerReach)) return true;
-    if (outerReach < 0 && outer.task === frame.task && outer.hasOldRead(bits, test)) return true;
+    if (outerReach >= 0 && holdsOld(outer, sought, outerReach)) return true;
+    if (outerReach < 0 && outer.task === frame.task && outer.hasOldRead(sought)) return true;
   }
   return false;
 }

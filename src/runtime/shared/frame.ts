@@ -1,8 +1,8 @@
 /** One call of an instrumented function: which task it belongs to, and what each of its steps has read. */
-import { Shadow, time } from './cells';
+import { type Cell, Shadow, time } from './cells';
 import type { FunctionFlows } from './flows';
-import { arrivingNow, type Held, join, type Read, someOld } from './held';
-import { type Site, Task } from './names';
+import { arrivingNow, type Held, join, Read, someOld, type Wanted } from './held';
+import { type Site, Task, type Variable } from './names';
 import type { FunctionInfo } from './table';
 
 /** A loop of callbacks is one endless chain of callers, so the chain is cut now and then. */
@@ -138,28 +138,31 @@ export class Frame {
     if (this.reads) this.handOver(MAX_HANDOVERS);
   }
 
-  hold(held: Held, step: number): void {
-    const reads = (this.reads ??= new Array<undefined>(this.flows.size));
-    reads[step] = join(reads[step], held);
+  holdRead(cell: Cell, variable: Variable, site: Site): void {
+    const reads = this.readsOfTurn();
+    reads[this.step] = new Read(cell, variable, site, this.task, reads[this.step]);
+    this.newBits |= cell.bits;
+  }
+
+  private readsOfTurn(): (Held | undefined)[] {
     if (this.newTurn !== time.turn) {
       this.earlierBits |= this.newBits;
       this.newBits = 0;
       this.newTurn = time.turn;
     }
-    if (held.turn === time.turn) this.newBits |= held.bits;
-    else this.earlierBits |= held.bits;
+    return (this.reads ??= new Array<undefined>(this.flows.size));
   }
 
   get bits(): number {
     return this.earlierBits | this.newBits;
   }
 
-  hasOldRead(bits: number, test: (read: Read) => boolean): boolean {
-    if (!((this.newTurn === time.turn ? this.earlierBits : this.bits) & bits)) return false;
+  hasOldRead(wanted: Wanted): boolean {
+    if (!((this.newTurn === time.turn ? this.earlierBits : this.bits) & wanted.bits)) return false;
     const reads = this.reads!;
     for (let step = 0; step < reads.length; step++) {
       const held = reads[step];
-      if (held && someOld(held, bits, test)) return true;
+      if (held && someOld(held, wanted)) return true;
     }
     return false;
   }
@@ -179,7 +182,10 @@ export class Frame {
   }
 
   private receive(held: Held, step: number, hops: number): void {
-    this.hold(held, step);
+    const reads = this.readsOfTurn();
+    reads[step] = join(reads[step], held);
+    if (held.since === time.turn) this.newBits |= held.bits;
+    else this.earlierBits |= held.bits;
     // It has returned a promise, and this is what the promise resolves to.
     if (this.hasExited && hops > 0 && this.flows.resultSteps.includes(step)) this.handOver(hops - 1);
   }

@@ -13,31 +13,30 @@ interface Stale {
 
 /** Called before a write to cells of an object that more than one task has touched. */
 export function checkWrite(frame: Frame, site: Site, targets: Cell[], isUpdate: boolean): void {
-  let bits = 0;
-  for (let at = 0; at < targets.length; at++) bits |= targets[at].bits;
-  const { task } = frame;
-  const isAtRisk = (read: Read): boolean => {
-    // Only a check can go wrong for a write that builds on a fresh value.
-    if (
-      read.cell.shadow !== targets[0].shadow ||
-      (site.isUpdate && read.site.info.step !== frame.step && claims(read, task))
-    )
-      return false;
-    return targets.some((target) => overlap(read, target)?.foreignWrite(read.clock, read.task, task));
-  };
-  if (holdsOldRead(frame, bits, isAtRisk) && reportStaleRead(frame, site, targets, bits, isUpdate)) return;
+  if (mayBeStale(targets[0], frame.task) && reportStaleRead(frame, site, targets, isUpdate)) return;
   const flag = frame.hasAwaitedCall ? flippedFlag(frame) : undefined;
   if (flag) report('check-then-act', flag, frame, site, 'acts');
 }
 
-function reportStaleRead(
-  frame: Frame,
-  site: Site,
-  targets: Cell[],
-  bits: number,
-  isUpdate: boolean,
-): boolean {
-  const dependences = dependencesOf(frame, targets[0].shadow, bits);
+/** A quick no for a plain field that no other task has written since it was first read. */
+function mayBeStale(target: Cell, task: Task): boolean {
+  const { shadow, firstRead } = target;
+  if ((shadow.kind ?? 'object') !== 'object' || shadow.hasForgotten) return true;
+  if (shadow.knownAspect('whole')) return !!target.foreignWrite(0, task, task);
+  return firstRead > 0 && !!target.foreignWrite(firstRead, task, task);
+}
+
+function reportStaleRead(frame: Frame, site: Site, targets: Cell[], isUpdate: boolean): boolean {
+  let bits = 0;
+  for (let at = 0; at < targets.length; at++) bits |= targets[at].bits;
+  const { task } = frame;
+  const { shadow } = targets[0];
+  const isAtRisk = (read: Read): boolean =>
+    // Only a check can go wrong for a write that builds on a fresh value.
+    !(site.isUpdate && read.site.step !== frame.step && claims(read, task)) &&
+    targets.some((target) => overlap(read, target)?.foreignWrite(read.clock, read.task, task));
+  if (!holdsOldRead(frame, { shadow, bits, test: isAtRisk })) return false;
+  const dependences = dependencesOf(frame, shadow, bits);
   for (const target of targets) {
     const lost = staleValue(dependences, target, frame.task, site);
     const stale =
@@ -50,17 +49,14 @@ function reportStaleRead(
   return !!overwritten;
 }
 
+const hasGoneSince = ({ cell, version }: Read): boolean =>
+  cell.version.value === 'gone' && cell.version !== version;
+
 /** Called before a value is used that another task may have removed since it was found to be there. */
 export function checkUse(frame: Frame, site: Site, cell: Cell): void {
-  if (cell.version.value !== 'gone' && cell.version.value !== 'unknown') return;
-  if (
-    !holdsOldRead(
-      frame,
-      cell.bits,
-      (read) => read.cell.version.value === 'gone' && read.cell.version !== read.version,
-    )
-  )
-    return;
+  const { shadow, bits, version } = cell;
+  if (version.value !== 'gone' && (version.value !== 'unknown' || !shadow.hasForgotten)) return;
+  if (!holdsOldRead(frame, { shadow, bits, test: hasGoneSince })) return;
   const check = staleCheck(dependencesOf(frame, cell.shadow, cell.bits), cell, frame.task, true);
   if (check?.write.value === 'gone' && check.read.version.value !== 'gone') {
     report('check-then-act', check, frame, site, 'acts');
@@ -206,7 +202,7 @@ function flippedFlag(frame: Frame): Stale | undefined {
       if (
         stale &&
         !isClaimed(condition, frame.task) &&
-        !isCheckedAgain(dependencesOf(frame, read.cell.shadow, read.bits).checks, stale)
+        !isCheckedAgain(dependencesOf(frame, read.cell.shadow, read.cell.bits).checks, stale)
       )
         return stale;
     }

@@ -1,16 +1,11 @@
 /** The reads that a step holds. Joining two sets copies nothing, since most are never looked into. */
 import { type Cell, type Shadow, time, type Version } from './cells';
-import type { Site, Task, Variable } from './names';
+import type { Pause, Site, Task, Variable } from './names';
 
 const MAX_HELD = 24;
 
-export interface Held {
-  readonly count: number;
-  /** The `bits` of all its cells. */
-  readonly bits: number;
-  /** The earliest turn among them. */
-  readonly turn: number;
-}
+/** A list, newest first, of reads and of the sets that calls have given. Past a limit, the older ones are let go. */
+export type Held = Read | Given;
 
 /**
  * The comparison comes out the same for all numbers from `value` on: upwards if `way` is 1, downwards if -1.
@@ -21,13 +16,17 @@ export interface Bound {
   way: number;
 }
 
-export class Read implements Held {
-  readonly count = 1;
+export class Read {
+  /** These three are of the whole list from here on: its size, its cells' `bits`, and its earliest turn. */
+  readonly count: number;
   readonly bits: number;
+  readonly since: number;
+  readonly older: Held | undefined;
+  readonly given = undefined;
   readonly turn = time.turn;
   readonly clock = ++time.clock;
   readonly version: Version;
-  readonly pause: { site?: Site };
+  readonly pause: Pause;
   /** Set if it gave a number that was compared by size. */
   bound: Bound | undefined = undefined;
 
@@ -35,41 +34,48 @@ export class Read implements Held {
     readonly cell: Cell,
     readonly variable: Variable,
     readonly site: Site,
-    readonly task: Task,
+    task: Task,
+    held: Held | undefined,
   ) {
-    this.bits = cell.bits;
+    const older = (this.older = held && held.count < MAX_HELD ? held : undefined);
+    this.count = older ? older.count + 1 : 1;
+    this.bits = older ? older.bits | cell.bits : cell.bits;
+    this.since = older ? older.since : time.turn;
     this.version = cell.version;
-    this.pause = task.pause ??= { site: undefined };
+    this.pause = task.pause ??= { task, site: undefined };
+  }
+
+  get task(): Task {
+    return this.pause.task;
   }
 }
 
-class Joined implements Held {
+class Given {
   readonly count: number;
   readonly bits: number;
-  readonly turn: number;
+  readonly since: number;
 
   constructor(
-    readonly older: Held,
-    readonly newer: Held,
+    readonly older: Held | undefined,
+    readonly given: Held,
     /** For another task's result: the turn in which it came in. */
-    readonly arrival = -1,
+    readonly arrival: number,
   ) {
-    this.count = older.count + newer.count;
-    this.bits = older.bits | newer.bits;
-    this.turn = older.turn < newer.turn ? older.turn : newer.turn;
+    this.count = older ? older.count + given.count : given.count;
+    this.bits = older ? older.bits | given.bits : given.bits;
+    this.since = older && older.since < given.since ? older.since : given.since;
   }
 }
 
-/** Past a limit, the older reads are let go. */
 export function join(older: Held | undefined, newer: Held): Held {
-  return !older || older === newer || older.count + newer.count > MAX_HELD ? newer : new Joined(older, newer);
+  return !older || older === newer || older.count + newer.count > MAX_HELD
+    ? newer
+    : new Given(older, newer, -1);
 }
-
-const NOTHING: Held = { count: 1, bits: 0, turn: 2 ** 30 - 1 };
 
 /** Marks a task's result, so that the calls which were made beside it don't take it for their argument. */
 export function arrivingNow(held: Held): Held {
-  return new Joined(NOTHING, held, time.turn);
+  return new Given(undefined, held, time.turn);
 }
 
 /** When a call began. */
@@ -78,39 +84,49 @@ export interface Moment {
   readonly bornTurn: number;
 }
 
-/** The reads that may touch `bits`, and that were at hand `before` a call began. */
+/** The reads that may touch `bits`, and that were at hand `before` a call began. Oldest first. */
 export function readsIn(held: Held | undefined, bits = -1, before?: Moment, into: Read[] = []): Read[] {
   if (!held || !(held.bits & bits)) return into;
-  if (held.count > 1) {
-    const { older, newer, arrival } = held as Joined;
-    return !before || arrival < before.bornTurn
-      ? readsIn(newer, bits, before, readsIn(older, bits, before, into))
-      : into;
-  }
-  if (!before || (held as Read).clock < before.born) into.push(held as Read);
+  readsIn(held.older, bits, before, into);
+  if (held.given)
+    return !before || held.arrival < before.bornTurn ? readsIn(held.given, bits, before, into) : into;
+  if (held.cell.bits & bits && (!before || held.clock < before.born)) into.push(held);
   return into;
 }
 
 /** Whether it has a read of that object, with any of those bits. */
-export function touches(held: Held, shadow: Shadow, bits: number): boolean {
-  for (; held.bits & bits; held = (held as Joined).older) {
-    if (held.count === 1) return (held as Read).cell.shadow === shadow;
-    if (touches((held as Joined).newer, shadow, bits)) return true;
+export function touches(held: Held | undefined, shadow: Shadow, bits: number): boolean {
+  for (; held && held.bits & bits; held = held.older) {
+    if (held.given ? touches(held.given, shadow, bits) : held.cell.shadow === shadow && held.cell.bits & bits)
+      return true;
   }
   return false;
 }
 
-/** Whether a read from an earlier turn, with any of those bits, passes the test. */
-export function someOld(held: Held, bits: number, test: (read: Read) => boolean): boolean {
-  for (; held.bits & bits && held.turn !== time.turn; held = (held as Joined).older) {
-    if (held.count === 1) return test(held as Read);
-    if (someOld((held as Joined).newer, bits, test)) return true;
+/** What a search for reads from an earlier turn is after. */
+export interface Wanted {
+  shadow: Shadow;
+  bits: number;
+  test(read: Read): boolean;
+}
+
+export function someOld(held: Held | undefined, wanted: Wanted): boolean {
+  const { turn } = time;
+  for (; held && held.bits & wanted.bits && held.since !== turn; held = held.older) {
+    if (
+      held.given
+        ? someOld(held.given, wanted)
+        : held.cell.shadow === wanted.shadow && held.turn !== turn && wanted.test(held)
+    )
+      return true;
   }
   return false;
 }
 
 export function latestAt(held: Held | undefined, site: Site): Read | undefined {
-  if (!held || held.count === 1)
-    return (held as Read | undefined)?.site === site ? (held as Read) : undefined;
-  return latestAt((held as Joined).newer, site) ?? latestAt((held as Joined).older, site);
+  for (; held; held = held.older) {
+    const read = held.given ? latestAt(held.given, site) : held;
+    if (read?.site === site) return read;
+  }
+  return undefined;
 }

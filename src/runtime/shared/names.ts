@@ -29,9 +29,14 @@ export class Thread {
 
 const threadsByEntry = new Map<string, Thread[]>();
 
+/** Filled in with the place where the task next suspends. */
+export interface Pause {
+  task: Task;
+  site: Site | undefined;
+}
+
 export class Task {
-  /** Filled in with the place where the task next suspends. */
-  pause: { site?: Site } | undefined = undefined;
+  pause: Pause | undefined = undefined;
   #thread: Thread | undefined;
 
   /** The parent and the grandparent are kept as their `born`, so that a chain of tasks can be freed. */
@@ -118,6 +123,9 @@ export class Variable {
   }
 }
 
+/** V8 keeps one copy of each property name, and so compares two of them by address. */
+const interned = (text: string): string => Object.keys({ [text]: 0 })[0];
+
 const labelled = new Map<string, Variable>();
 
 export class Site {
@@ -128,6 +136,7 @@ export class Site {
   readonly isTest: boolean;
   readonly effect: string;
   readonly arity: number;
+  readonly isSize: boolean;
   readonly offset: number;
   readonly step: number;
   via: Site | undefined = undefined;
@@ -150,12 +159,13 @@ export class Site {
     readonly info: SiteInfo,
   ) {
     // Copied, since the shapes of `info` vary and these are read on every access.
-    this.key = info.key ?? '';
+    this.key = interned(info.key ?? '');
     this.isQuiet = info.isQuiet ?? false;
     this.isDereferenced = info.isDereferenced ?? false;
     this.isUpdate = info.isUpdate ?? false;
     this.effect = METHOD_EFFECTS.get(this.key) ?? '';
     this.arity = info.arity ?? 0;
+    this.isSize = this.key === 'length' || this.key === 'size';
     this.offset = info.offset ?? 0;
     this.step = info.step;
     this.isTest = info.decision !== undefined;

@@ -90,11 +90,10 @@ class Probes extends Frame {
     if (!isObject(object)) return object;
     const site = this.sites[index];
     const shadow = this.shadowOf(object, site);
-    const { key } = site;
-    if ((key === 'length' || key === 'size') && kindOf(object, shadow) !== 'object') {
+    if (site.isSize && kindOf(object, shadow) !== 'object') {
       if (shadow.kind !== 'SharedArrayBuffer' && shadow.kind !== 'typed array') readSize(this, site, shadow);
     } else {
-      read(this, site, shadow.value(key), site.fieldOf(shadow.name!));
+      read(this, site, shadow.value(site.key), site.fieldOf(shadow.name!));
     }
     return object;
   }
