@@ -25,7 +25,10 @@ export function inputsOfSet(profile: Profile, set: string): Input[] {
     ? `the set "${set}" is empty`
     : `no set is named "${set}"`;
   const known = sets.map(({ name, inputs }) => `${name} (${inputs})`).join(', ');
-  throw new UsageError(`${problem} in the profile "${profile.name}". Its sets, with their sizes: ${known}.`);
+  const meaning = set === 'failed' ? ': no input failed' : '';
+  throw new UsageError(
+    `${problem} in the profile "${profile.name}"${meaning}. Its sets, with their sizes: ${known}.`,
+  );
 }
 
 /** What counts for coverage: everything, or one set and the background work, such as loading. */

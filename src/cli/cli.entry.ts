@@ -53,8 +53,8 @@ program.parseAsync().catch((error: unknown) => {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
     return;
   }
-  // By name, since the library's bundle has its own copy of the class.
-  if (!(error instanceof Error && error.name === 'UsageError')) throw error;
+  // By name, since the library's bundle has its own copy of the class. The system's errors name file and cause.
+  if (!(error instanceof Error && (error.name === 'UsageError' || 'syscall' in error))) throw error;
   tell(error.message);
   process.exitCode = 2;
 });

@@ -1,4 +1,4 @@
-import { deleteProperty } from '../runtime/primordials';
+import { deleteProperty, trySet } from '../runtime/primordials';
 
 const { Error } = globalThis;
 const { captureStackTrace } = Error;
@@ -10,16 +10,12 @@ export function callSites(
 ): NodeJS.CallSite[] | undefined {
   const { prepareStackTrace, stackTraceLimit } = Error;
   const hadPreparer = 'prepareStackTrace' in Error;
-  try {
-    Error.prepareStackTrace = (_, sites) => sites;
-    Error.stackTraceLimit = limit;
-  } catch {
-    return undefined;
-  }
+  if (!trySet(Error, 'stackTraceLimit', limit)) return undefined;
+  trySet(Error, 'prepareStackTrace', (_: Error, sites: NodeJS.CallSite[]) => sites);
   const holder: { stack?: unknown } = {};
   captureStackTrace(holder, above);
   const { stack } = holder;
-  if (hadPreparer) Error.prepareStackTrace = prepareStackTrace;
+  if (hadPreparer) trySet(Error, 'prepareStackTrace', prepareStackTrace);
   else deleteProperty(Error, 'prepareStackTrace');
   Error.stackTraceLimit = stackTraceLimit;
   return typeof stack === 'object' ? (stack as NodeJS.CallSite[]) : undefined;

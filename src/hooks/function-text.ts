@@ -1,11 +1,18 @@
 import { loadInstrumenter, modelName, type ProbeCache } from '../instrument/cache';
+import type { Edited } from '../instrument/edits';
 import type { ModelHeader } from '../instrument/model';
 import { COUNTERS_NAME } from '../runtime/names';
 import { dictionary, exec, indexOf, parse, slice } from '../runtime/primordials';
 
-interface Edited {
-  code: string;
-  insertions: number[];
+/** The cached code that has this id, and where its probes are. */
+export function editsOf(cache: ProbeCache, id: string): Edited | null {
+  const model = cache.read(modelName(id));
+  if (!model) return null;
+  const headerEnd = indexOf(model, '\n');
+  const code = cache.codeOf((parse(slice(model, 0, headerEnd)) as ModelHeader).file, id);
+  return code
+    ? { code, insertions: parse(slice(model, headerEnd, indexOf(model, '\n', headerEnd + 1))) as number[] }
+    : null;
 }
 
 /** Returns a function that takes the probes out of a function's text. */
@@ -13,20 +20,10 @@ export function probeRemover(cache: ProbeCache): (text: string) => string {
   const edits = dictionary<Edited | null>();
   const known = dictionary<string>();
 
-  const editsOf = (id: string): Edited | null => {
-    const model = cache.read(modelName(id));
-    if (!model) return null;
-    const headerEnd = indexOf(model, '\n');
-    const code = cache.codeOf((parse(slice(model, 0, headerEnd)) as ModelHeader).file, id);
-    return code
-      ? { code, insertions: parse(slice(model, headerEnd, indexOf(model, '\n', headerEnd + 1))) as number[] }
-      : null;
-  };
-
   const remove = (text: string): string => {
     const counters = exec(COUNTERS_NAME, text);
     if (!counters) return text;
-    const edited = (edits[counters[1]] ??= editsOf(counters[1]));
+    const edited = (edits[counters[1]] ??= editsOf(cache, counters[1]));
     const offset = edited ? locate(text, edited.code, counters) : -1;
     // If it is not the text that we wrote, a compiler has printed it anew.
     return offset < 0

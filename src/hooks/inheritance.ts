@@ -18,6 +18,7 @@ import {
   stringify,
 } from '../runtime/primordials';
 import { disguise } from './disguise';
+import { processBindings, type SpawnOptions } from './process-bindings';
 
 /** What a process needs to take part in a recording. */
 export interface Inheritance {
@@ -101,25 +102,8 @@ function inheritableOptions(): string[] {
   return process.execArgv.filter((option) => !refused.test(option));
 }
 
-interface SpawnOptions {
-  args?: string[];
-  envPairs?: string[];
-}
-
-/** All of `child_process` ends in these two calls, and patching them spares us loading that module. */
 function passToProcesses(current: () => Inheritance): void {
-  type Spawner = { spawn(options: SpawnOptions): unknown };
-  const { binding } = process as unknown as {
-    binding(name: string): Spawner & { Process: { prototype: Spawner } };
-  };
-  // `--pending-deprecation` would warn of `process.binding`.
-  const flag = Object.getOwnPropertyDescriptor(process, 'noDeprecation');
-  defineProperty(process, 'noDeprecation', { value: true, configurable: true });
-  const spawners = [binding('spawn_sync'), binding('process_wrap').Process.prototype];
-  if (flag) defineProperty(process, 'noDeprecation', flag);
-  else delete process.noDeprecation;
-
-  for (const spawner of spawners) {
+  for (const spawner of Object.values(processBindings())) {
     const original = spawner.spawn;
     spawner.spawn = disguise(function (this: unknown, options: SpawnOptions) {
       return apply(original, this, [

@@ -29,7 +29,7 @@ if (settings) {
     () => ({ ...inheritance, owner: recorder.owner }),
     () => recorder.expectWorker(),
   );
-  hookLoaders(recorder.includes, (file, source) => recorder.instrument(file, source));
+  hookLoaders(recorder.includes, (file, source) => recorder.instrumentWithMap(file, source));
   checkTypesWithoutProbes(recorder);
   attachRunners(recorder);
   restoreFileReads();

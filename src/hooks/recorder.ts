@@ -1,20 +1,25 @@
 import { sep } from 'node:path';
 import { isMainThread, threadId } from 'node:worker_threads';
-import { hasProbes, ProbeCache } from '../instrument/cache';
+import { loadBundle } from '../common/load-bundle';
+import { hasProbes, ProbeCache, withoutByteOrderMark } from '../instrument/cache';
 import type { InputInfo } from '../profile/profile';
-import { dictionary, keys } from '../runtime/primordials';
+import { COUNTERS_NAME } from '../runtime/names';
+import { dictionary, exec, indexOf, keys } from '../runtime/primordials';
 import { Runtime, type RuntimeListener } from '../runtime/runtime';
 import { callSites } from './call-sites';
 import { hideProbesFromToString } from './disguise';
 import { watchExit } from './exit';
 import { fileFilter, type FileRules } from './file-filter';
-import { probeRemover } from './function-text';
+import { editsOf, probeRemover } from './function-text';
 import { flushWhenIdle } from './idle';
 import type { Inheritance } from './inheritance';
 import { Journal, JOURNAL_EXTENSION, type JournalRecord } from './journal';
 import { commitLiveFrames } from './live-frames';
+import type * as MovedMap from './moved-map.entry';
 import { watchReads } from './read-watcher';
 import type { Recorder } from './recorder-handle';
+import { runnerOfProcess } from './runners';
+import { letSettle } from './settle';
 import { announceCounts, receiveCounts } from './worker-counts';
 
 /** What a session tells its processes. */
@@ -59,8 +64,11 @@ export class ThreadRecorder implements Recorder {
     if (owner) this.watchReads();
     watchExit({
       afterExitEvent: () => this.end(),
-      beforeHalt: () => this.halt(),
+      beforeHalt: () => this.end(this.commitLiveCalls()),
+      beforeDeath: () => this.flush(this.owner, this.commitLiveCalls()),
       inDanger: () => this.flush(),
+      // A runner's workers save their counts before they answer, and it kills one for each file.
+      beforeSignalTo: (pid) => (this.owner || !runnerOfProcess()) && letSettle(pid),
     });
   }
 
@@ -110,6 +118,19 @@ export class ThreadRecorder implements Recorder {
     // Only runners load a file more than once.
     if (this.isClaimed) this.probed[file] = { source, code: probed.code };
     return probed.code;
+  }
+
+  /** For Node's own loaders, whose stack traces may go through the file's source map. */
+  instrumentWithMap(file: string, source: string): string {
+    const code = this.instrument(file, source);
+    if (!process.sourceMapsEnabled || code === source || indexOf(source, 'sourceMappingURL=') < 0)
+      return code;
+    const edited = editsOf(this.cache, exec(COUNTERS_NAME, code)?.[1] ?? '');
+    if (!edited) return code;
+    return (
+      code +
+      loadBundle<typeof MovedMap>('moved-map.cjs').movedMapComment(file, withoutByteOrderMark(source), edited)
+    );
   }
 
   exposeTo(global: object): void {
@@ -181,7 +202,8 @@ export class ThreadRecorder implements Recorder {
     this.journal.write();
   }
 
-  private halt(): void {
+  /** Returns whether there were any. */
+  private commitLiveCalls(): boolean {
     const hasLiveCalls = this.hasProbedCallers();
     try {
       if (hasLiveCalls) commitLiveFrames(this.runtime);
@@ -191,7 +213,7 @@ export class ThreadRecorder implements Recorder {
         text: "Counts may be missing: process.exit cut calls short, and Node's inspector was missing or in use.",
       });
     }
-    this.end(hasLiveCalls);
+    return hasLiveCalls;
   }
 
   /** The debugger takes tens of milliseconds to start, and test runners exit with none of the project on the stack. */

@@ -1,7 +1,8 @@
 // Each program must print and exit as it does plain, and give the counts that its comments state.
 import { spawnSync } from 'node:child_process';
-import { symlinkSync, writeFileSync } from 'node:fs';
+import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { transformSync } from 'esbuild';
 import { describe, expect, test } from 'vitest';
 import { checkProgram } from '../programs/check';
 import { cli, project, ROOT } from '../support';
@@ -43,6 +44,25 @@ const list = [
 ];`;
 
 describe('what a program can see', () => {
+  test('stack traces find the original lines through the source map of a minified file', () => {
+    const original =
+      'exports.f = (a) => {\n  if (a) a++;\n  if (a) throw new Error();\n  a++;\n  a--;\n  return a;\n};';
+    return sameAsPlain({
+      'built.cjs': transformSync(original, { minify: true, sourcemap: 'inline', sourcefile: 'original.js' })
+        .code,
+      'main.cjs': `process.setSourceMapsEnabled(true);
+        try { require('./built.cjs').f(1); } catch ({ stack }) { console.log(/original\\.js:\\d+:\\d+\\)/.exec(stack)[0]); }`,
+    });
+  });
+
+  test('its own way of making stack traces stays, when the limit is fixed', () =>
+    sameAsPlain({
+      'main.cjs': `Error.prepareStackTrace = () => 'own';
+        Object.defineProperty(Error, 'stackTraceLimit', { writable: false });
+        console.log(require('./late.cjs'));`,
+      'late.cjs': 'module.exports = new Error().stack; // runs 1',
+    }));
+
   test('stack traces name no anonymous function after a probe', () =>
     sameAsPlain({
       'main.cjs': `
@@ -155,6 +175,17 @@ console.log(evaluate(new Proxy({ x: 1 }, { has: (_, name) => asked.add(name) }))
 });
 
 describe('counts', () => {
+  test.for(["process.kill(process.pid, 'SIGTERM')", 'process.abort()'])('calls that %s cuts short', (end) => {
+    const dir = project({
+      'main.cjs': `function end() {\n  process.title;\n  ${end};\n  for (;;);\n}\nend();`,
+    });
+    cli(dir, ['run', '--reporter=json', '--', 'sh', '-c', 'ulimit -c 0; exec "$0" main.cjs', node]);
+    const [{ s }] = Object.values(
+      JSON.parse(readFileSync(join(dir, 'coverage/coverage-final.json'), 'utf8')),
+    );
+    expect(Object.values(s)).toEqual([1, 1, 0, 1]);
+  });
+
   test('process.exit in a resumed call, inside try, in a function with a hash table', () =>
     sameAsPlain({
       'main.mjs': `function wide(n) {

@@ -74,7 +74,7 @@ export function runnerEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   return env.NODE_TEST_CONTEXT ? { ...env, [INSIDE_NODE_TEST]: '1' } : env;
 }
 
-function runnerOfProcess(): RunnerName | undefined {
+export function runnerOfProcess(): RunnerName | undefined {
   if (process.execArgv.includes('--test')) return 'node:test';
   const match = RUNNER_SCRIPT.exec(process.argv[1] ?? '');
   return (match?.[1] ?? match?.[2]) as RunnerName | undefined;

@@ -46,7 +46,7 @@ export function withSources(
   return { trace, sources };
 }
 
-function findSourceMap(
+export function findSourceMap(
   file: string,
   text: string,
 ): { map: SectionedSourceMapInput; url: string } | undefined {
