@@ -37,6 +37,7 @@ const forNode = {
   mainFields: ['module', 'main'],
   external: ['vscode', '*?again', 'esbuild'],
   define: { PACKAGE_VERSION: JSON.stringify(version), ENGINE_HASH: JSON.stringify(engineHash()) },
+  inject: ['src/common/globals.ts'],
   // Less to scan at every start. Names stay, for stack traces.
   minifyWhitespace: true,
   lineLimit: 200,

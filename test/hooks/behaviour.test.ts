@@ -238,6 +238,15 @@ console.log(execSync('NODE_OPTIONS=--no-warnings node child.cjs', { env, encodin
       'child.cjs': 'console.log(process.env.NODE_OPTIONS, process.env.PATH); // runs 1',
     }));
 
+  test('when it has deleted or replaced globals', () =>
+    sameAsPlain({
+      'main.cjs': `const { log } = console;
+        globalThis.process = { env: {} };
+        for (const name of ['Buffer', 'JSON', 'Map', 'Object', 'Reflect']) delete globalThis[name];
+        log(require('./late.cjs')); // runs 1`,
+      'late.cjs': 'module.exports = String((a) => a ?? 1); // runs 1',
+    }));
+
   test('with a polluted Object.prototype, and a frozen fs and Error', () =>
     sameAsPlain({
       'main.cjs': `Object.freeze(require('node:fs'));
