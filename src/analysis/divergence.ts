@@ -33,7 +33,7 @@ export function divergencesOf(contrast: Contrast, suspects: Suspect[]): Divergen
   const suspicionOf = suspicion(suspects);
   const weightOf = (finding: Finding): number =>
     suspicionOf(finding) * results.get(finding)!.inputCounts[contrast.b.name];
-  const findings = [...heaviestFirst(paths, weightOf), ...heaviestFirst(calls, weightOf), ...rates];
+  const findings = [...heaviestFirst([...paths, ...calls], weightOf), ...rates];
 
   const causes = findCauses(findings, (finding) => results.get(finding)!.inputs);
   const roots = findings.filter((finding) => !causes.has(finding));
@@ -52,20 +52,21 @@ function heaviestFirst(findings: Finding[], weightOf: (finding: Finding) => numb
   return findings.toSorted((x, y) => weights.get(y)! - weights.get(x)!);
 }
 
-/** The score of a finding's own statement plus the best score in its function. */
+/** The score of a finding's own statement plus the scores of all lines in its function. */
 function suspicion(suspects: Suspect[]): (finding: Finding) => number {
   const scores = new Map(suspects.map(({ file, line, score }) => [`${line} ${file}`, score]));
-  const best = new Map<UnitContrast, number>();
+  const totals = new Map<UnitContrast, number>();
   return ({ at, span }) => {
     const { file, unit } = at;
-    const scoreOf = ({ start }: Span): number => scores.get(`${file.lines.lineAt(start)} ${file.path}`) ?? 0;
+    const lineOf = ({ start }: Span): number => file.lines.lineAt(start);
+    const scoreOf = (line: number): number => scores.get(`${line} ${file.path}`) ?? 0;
     const statement = unit.statements.findLast(
       ({ start, headEnd }) => start <= span.start && span.start < headEnd,
     );
-    const inFunction = getOrAdd(best, at, () =>
-      unit.statements.reduce((most, each) => Math.max(most, scoreOf(each)), 0),
+    const inFunction = getOrAdd(totals, at, () =>
+      [...new Set(unit.statements.map(lineOf))].reduce((sum, line) => sum + scoreOf(line), 0),
     );
-    return scoreOf(statement ?? span) + inFunction;
+    return scoreOf(lineOf(statement ?? span)) + inFunction;
   };
 }
 

@@ -135,6 +135,23 @@ function f(n, blank) {
   ]);
 });
 
+test('a function that all of B call comes before a path that one of them happens to take', () => {
+  const source = `const handlers = [function plain(n) { return n; }, function scaled(n) { return n * 100; }];
+function f(kind, n) {
+  if (n < 0) n = 0;
+  return handlers[kind](n);
+}`;
+  const { divergences } = compared(
+    source,
+    [[0, 1]],
+    [1, 2, -3].map((n) => [1, n]),
+  );
+  expect(divergences.map(({ kind, function: name }) => [kind, name])).toEqual([
+    ['call', 'scaled'],
+    ['path', 'f'],
+  ]);
+});
+
 test('a rate of 100 to 1 per input is a weaker finding; a larger set is none', () => {
   const source = 'function step() {}\nfunction f(n) {\n  for (let i = 0; i < n; i++) step();\n}';
   const { profile } = profiled(source, { short: [[3], [3]], longer: [[100]], long: [[1000]] });
