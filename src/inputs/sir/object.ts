@@ -11,6 +11,8 @@ export interface Version {
   dir: string;
 }
 
+type StoredMatrix = FaultMatrix & { path: string };
+
 const BASE = 'v0';
 const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 export const isFile = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
@@ -92,11 +94,39 @@ export class SirObject {
     return this.path('info', BASE, ['fault-matrix', ...plans.map((plan) => basename(plan))].join('.'));
   }
 
-  storedMatrix(plans: string[]): (FaultMatrix & { path: string }) | undefined {
+  storedMatrix(plans: string[]): StoredMatrix | undefined {
     const own = this.matrixFile(plans);
     const older = basename(own) === 'fault-matrix.universe' ? [this.path('info/fault-matrix')] : [];
     const path = [own, this.path('info', basename(own)), ...older].find(existsSync);
-    return path ? { path, ...parseMatrix(this.readLines(path), this.shown(path)) } : undefined;
+    return path ? this.readMatrix(path) : this.matrixOfFaults(plans);
+  }
+
+  private readMatrix(path: string): StoredMatrix {
+    return { path, ...parseMatrix(this.readLines(path), this.shown(path)) };
+  }
+
+  /** A version's own matrix has a column for each of its faults. A test that exposes any of them exposes the version. */
+  private matrixOfFaults(plans: string[]): StoredMatrix | undefined {
+    const file = basename(this.matrixFile(plans));
+    const all = this.versions.flatMap(({ name }) => {
+      const path = this.path('info', name, file);
+      return existsSync(path) ? { name, ...this.readMatrix(path) } : [];
+    });
+    if (all.length === 0) return undefined;
+    // Versions may have plans of their own under one name.
+    const { length } = this.readPlan(plans).tests;
+    const fitting = all.filter(({ tests }) => tests.length === length);
+    const { path, tests } = fitting[0] ?? all[0];
+    return {
+      path: fitting.length > 1 ? this.path('info', 'v*', file) : path,
+      tests,
+      exposing: new Map(
+        fitting.map(({ name, exposing }) => [
+          name,
+          [...new Set([...exposing.values()].flat())].sort((a, b) => a - b),
+        ]),
+      ),
+    };
   }
 
   private defaultPlan(folders: string[]): string {

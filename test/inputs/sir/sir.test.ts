@@ -111,6 +111,28 @@ test('the older layout is read, with versions in the order of their numbers', ()
   });
 });
 
+test("matrices of one version's switchable faults are read, each as the tests that expose any of them", () => {
+  const matrix = (...rows) =>
+    `2 listversions\n${rows.length} listtests\n${['a', 'b', 'c'].slice(0, rows.length).join('\n')}\n` +
+    rows.map(([first, second], test) => `unitest${test}:\nv1:\n\t${first}\nv2:\n\t${second}\n`).join('');
+  const faulty = "console.log(process.argv[2] === 'c');";
+  const dir = object(['console.log(true);', faulty, faulty, faulty], 'a\nb\nc', {
+    'o/info/v1/fault-matrix.universe': matrix('10', '01', '00'),
+    'o/info/v2/fault-matrix.universe': matrix('11', '00', '01'),
+    'o/info/v3/fault-matrix.universe': matrix('00'),
+  });
+  expect(cliJson(dir, ['sir', 'o'])).toMatchObject({
+    storedMatrix: 'info/v*/fault-matrix.universe',
+    versions: [[], [1, 2], []].map((disagreements) => ({ exposing: [0, 1], disagreements })),
+    notes: [expect.stringContaining('has no cells for v3')],
+  });
+  writeFiles(dir, { 'o/info/v2/fault-matrix.universe': '2 listversions\nmany listtests\n' });
+  expect(cli(dir, ['sir', 'o'])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('info/v2/fault-matrix.universe:2:'),
+  });
+});
+
 test('scripts and drivers run in their order, and only with consent', () => {
   const dir = object(
     ["console.log(require('fs').readFileSync(0, 'utf8'), process.env.SEEN);"],
