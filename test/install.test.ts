@@ -43,12 +43,11 @@ test('the library runs, and its types resolve, from ES modules and from CommonJS
       const wrong: string = line;
       console.log(wrong);
     });`;
-  const typeRoots = [join(ROOT, 'node_modules/@types')];
   writeFiles(user, {
     'module.mts': program,
     'script.cts': program,
     'tsconfig.json': {
-      compilerOptions: { module: 'nodenext', strict: true, types: ['node'], typeRoots, lib: ['es2023'] },
+      compilerOptions: { module: 'nodenext', strict: true, types: [], lib: ['es2022', 'dom'] },
       files: ['module.mts', 'script.cts'],
     },
   });

@@ -15,10 +15,12 @@ const MAX_FINDINGS = 20;
 const TOP_SUSPECTS = 3;
 
 export function soakText(result: SoakResult): string {
-  const { iterations, passed, interrupted, findings, notes } = result;
+  const { iterations, passed, interrupted, findings, notes, series } = result;
   const verdict = !passed ? 'failed' : interrupted ? 'was interrupted' : 'passed';
+  // A command is a new process each time, so it is not watched for leaks.
+  const leak = series.some(({ samples }) => samples[0]?.heap !== undefined) ? 'leak, ' : '';
   const found =
-    findings.length > 0 ? counted(findings.length, 'finding') : 'no leak, failure, hang, crash or drift';
+    findings.length > 0 ? counted(findings.length, 'finding') : `no ${leak}failure, hang, crash or drift`;
   const head = `Soak ${verdict} after ${counted(iterations, 'iteration')}: ${found}.`;
   const more =
     findings.length > MAX_FINDINGS ? [`And ${findings.length - MAX_FINDINGS} more, which --json lists.`] : [];

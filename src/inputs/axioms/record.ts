@@ -12,6 +12,7 @@ import {
 import type { Profile } from '../../profile/profile';
 import { Store, type StoreOptions } from '../../profile/store';
 import { LOADING } from '../file/record';
+import { compileCacheOf } from '../load/compile-cache';
 import { MAX_STOPPED_TESTS, ownerOf } from './protocol';
 import { readSpecification } from './read';
 import { runTests, type TestRun } from './run-tests';
@@ -49,7 +50,7 @@ export async function recordAxioms(options: AxiomOptions): Promise<Profile> {
   const session = new Session({ store, include: include?.length ? include : ['.', module], exclude });
   try {
     const foldAbove = total <= UNFOLDED_TESTS ? total : UNFOLDED_TESTS / specification.axioms.length;
-    const job = { specification, module, cacheDir: store.folder('compiled'), timeout, foldAbove };
+    const job = { specification, module, cacheDir: compileCacheOf(store), timeout, foldAbove };
     const results = await runTests({ ...options, cwd, session, files }, job);
     // Other files of the project are no part of the type, so without an include only those that loaded count.
     const { builder } = session;

@@ -30,7 +30,7 @@ export function namedColumn(title: string, parameters: Parameter[]): Column | un
   return kind && { kind };
 }
 
-/** Columns with other names fill the arguments that are left, in order. */
+/** Columns with other names are arguments in their order, unless every parameter has its column. */
 export function columnsOf(
   header: string[],
   parameters: Parameter[],
@@ -43,17 +43,24 @@ export function columnsOf(
     if (column && seen.has(meaning)) refuse(`two columns are named "${header[at]}". Rename or remove one.`);
     seen.add(meaning);
   });
-  const taken = new Set(named.flatMap((column) => (column?.kind === 'argument' ? column.index : [])));
-  const hasRest = String(parameters.at(-1)).startsWith('...');
+  const given = named.filter((column) => column?.kind === 'argument');
+  const taken = new Set(given.map(({ index }) => index));
+  const isComplete = given.length > 0 && parameters.every((_, index) => taken.has(index));
+  // A name that fits may do so by chance, so beside names that don't, the order decides.
+  const isInOrder = !isComplete && named.includes(undefined) && given.every(({ key }) => key === undefined);
   let next = 0;
-  return named.map((column, at) => {
-    if (column) return column;
-    while (taken.has(next)) next++;
+  return named.map((column, at): Column => {
+    if (column && (column.kind !== 'argument' || !isInOrder)) return column;
+    if (isComplete) {
+      note(`the column "${header[at]}" names no parameter, and is left out.`);
+      return { kind: 'ignored' };
+    }
+    while (!isInOrder && taken.has(next)) next++;
     const index = next++;
-    if (taken.size === 0 || (hasRest && index >= parameters.length - 1)) return { kind: 'argument', index };
-    const isPassed = index < parameters.length;
-    const fate = isPassed ? `is passed as argument ${index + 1}` : 'is left out';
-    note(`the column "${header[at]}" names no parameter, and ${fate}.`);
-    return isPassed ? { kind: 'argument', index } : { kind: 'ignored' };
+    if (column && column.index !== index)
+      note(
+        `the column "${header[at]}" is passed as argument ${index + 1}, since not all columns name parameters.`,
+      );
+    return { kind: 'argument', index };
   });
 }

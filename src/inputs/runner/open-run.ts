@@ -8,6 +8,7 @@ import { Session } from '../../hooks/session';
 import { Store, type StoreOptions } from '../../profile/store';
 import type { Plan } from '../file/plan';
 import { isInputsModule, readPlan } from '../file/read-plan';
+import { compileCacheOf } from '../load/compile-cache';
 import type { RunContext } from './runner';
 
 export interface OpenOptions extends StoreOptions {
@@ -34,7 +35,7 @@ export async function withRun<T>(
   const given = resolve(cwd, options.file);
   // Node names modules by their real paths.
   const file = existsSync(given) ? join(realpathSync(dirname(given)), basename(given)) : given;
-  const cacheDir = existsSync(file) ? store.folder('compiled') : undefined;
+  const cacheDir = existsSync(file) ? compileCacheOf(store) : undefined;
   const module =
     root !== cwd && isInputsModule(file) && existsSync(file) ? copyInto(root, cwd, file) : undefined;
   let session: Session | undefined;

@@ -80,7 +80,9 @@ test('units and a total are left out with a note, and an input that is meant to 
 test.each([
   ['c,a\n3,1', ['a', 'b', 'c'], [1, undefined, 3], undefined],
   ['remarks,b,a\nok,2,1', ['a', 'b'], [1, 2], '"remarks" names no parameter, and is left out'],
-  ['b,first\n2,1', ['a', 'b'], [1, 2], '"first" names no parameter, and is passed as argument 1'],
+  ['born,year\n1,2', ['year', 'today'], [1, 2], '"year" is passed as argument 2'],
+  ['born,year\n1,2', ['birth', 'year'], [1, 2], undefined],
+  ['size,user\n2,1', ['id', ['size']], [1, { size: 2 }], undefined],
   ['a,p,q\n1,2,3', ['a', '...rest'], [1, 2, 3], undefined],
   ['X,x\n2,1', ['x', 'X'], [1, 2], undefined],
   ['Max Width,id,name\n2,1,Ada', ['id', ['name', 'maxWidth']], [1, { name: 'Ada', maxWidth: 2 }], undefined],

@@ -1,4 +1,4 @@
-import { symlinkSync } from 'node:fs';
+import { readdirSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { project, ROOT } from '../../support';
@@ -138,4 +138,17 @@ test("decorator metadata comes from the project's own TypeScript", async () => {
   });
   symlinkSync(join(ROOT, 'node_modules/typescript'), join(cwd, 'node_modules/typescript'), 'junction');
   expect(await api.profile({ cwd, file: 'a.inputs.json' })).toMatchObject({ passed: 2, failures: [] });
+});
+
+test('compiled files are dropped from the store after a week', async () => {
+  const { cwd } = await profiled({
+    'a.inputs.json': { function: './a.ts#f', sets: { all: [[]] } },
+    'a.ts': 'export const f = (): number => 1;',
+  });
+  const dir = join(cwd, '.path-spectra/compiled');
+  const fresh = readdirSync(dir);
+  writeFileSync(join(dir, 'old'), '');
+  utimesSync(join(dir, 'old'), 0, 0);
+  await api.profile({ cwd, file: 'a.inputs.json' });
+  expect([fresh.length, readdirSync(dir)]).toEqual([1, fresh]);
 });
