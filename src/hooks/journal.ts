@@ -1,4 +1,5 @@
 import fs = require('node:fs');
+import { withRealFiles } from '../common/real-files';
 import type { InputInfo } from '../profile/profile';
 import { bare, stringify } from '../runtime/primordials';
 
@@ -44,8 +45,8 @@ export class Journal {
     if (text === '') return;
     this.unwritten = '';
     try {
-      this.descriptor ??= openSync(this.path, 'a');
-      this.isBroken = writeSync(this.descriptor, text) < byteLength(text);
+      const written = withRealFiles(() => writeSync((this.descriptor ??= openSync(this.path, 'a')), text));
+      this.isBroken = written < byteLength(text);
     } catch {
       this.isBroken = true;
     }

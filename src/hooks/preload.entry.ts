@@ -2,8 +2,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { bundlePath } from '../common/files';
+import { rememberRealFiles } from '../common/real-files';
 import { passOnInheritance, receiveInheritance } from './inheritance';
 import { hookLoaders, restoreFileReads } from './loaders';
+import { nativePart } from './process-bindings';
 import { type RecorderSettings, SETTINGS_FILE, ThreadRecorder } from './recorder';
 import { currentRecorder, RECORDER_KEY } from './recorder-handle';
 import { attachRunners } from './runners';
@@ -23,6 +25,7 @@ const inheritance = receiveInheritance();
 const canRecord = inheritance && !process.permission && !currentRecorder();
 const settings = canRecord && readSettings(inheritance.dir);
 if (settings) {
+  rememberRealFiles(nativePart('fs'));
   const recorder = new ThreadRecorder(inheritance, settings);
   Object.defineProperty(process, RECORDER_KEY, { value: recorder });
   passOnInheritance(

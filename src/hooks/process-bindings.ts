@@ -14,16 +14,18 @@ interface ChildHandle extends Spawner {
   kill(signal: number): unknown;
 }
 
-/** All of `child_process` ends in these two objects, and patching them spares us loading that module. */
-export function processBindings(): { sync: Spawner; child: ChildHandle } {
-  const { binding } = process as unknown as {
-    binding(name: string): Spawner & { Process: { prototype: ChildHandle } };
-  };
+export function nativePart<T extends object>(name: string): T {
   // `--pending-deprecation` would warn of `process.binding`.
   const flag = Object.getOwnPropertyDescriptor(process, 'noDeprecation');
   defineProperty(process, 'noDeprecation', { value: true, configurable: true });
-  const bindings = { sync: binding('spawn_sync'), child: binding('process_wrap').Process.prototype };
+  const binding = (process as unknown as { binding(name: string): T }).binding(name);
   if (flag) defineProperty(process, 'noDeprecation', flag);
   else delete process.noDeprecation;
-  return bindings;
+  return binding;
+}
+
+/** All of `child_process` ends in these two objects, and patching them spares us loading that module. */
+export function processBindings(): { sync: Spawner; child: ChildHandle } {
+  const { Process } = nativePart<{ Process: { prototype: ChildHandle } }>('process_wrap');
+  return { sync: nativePart('spawn_sync'), child: Process.prototype };
 }

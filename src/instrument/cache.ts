@@ -1,6 +1,7 @@
 import fs = require('node:fs');
 import { sep } from 'node:path';
 import { loadBundle } from '../common/load-bundle';
+import { withRealFiles } from '../common/real-files';
 import { ID_LENGTH } from '../runtime/names';
 import { charCodeAt, exec, imul, indexOf, slice, startsWith } from '../runtime/primordials';
 import type * as Instrumenter from './instrumenter.entry';
@@ -44,12 +45,12 @@ export class ProbeCache {
       const rest = slice(entry, codeStart);
       return id === UNREADABLE ? { id: undefined, problem: rest } : { id, code: rest };
     }
-    return this.make(file, source, key);
+    return withRealFiles(() => this.make(file, source, key));
   }
 
   read(name: string): string | undefined {
     try {
-      return readFileSync(this.dir + sep + name, 'utf8');
+      return withRealFiles(() => readFileSync(this.dir + sep + name, 'utf8'));
     } catch {
       return undefined;
     }

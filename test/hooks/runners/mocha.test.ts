@@ -37,6 +37,19 @@ test('a program that drives Mocha, under fake clocks, has its tests, and a faile
   ]);
 });
 
+test('tests that mock the whole file system keep their counts, and their mock', () => {
+  const dir = withTests({
+    'test/a.js': `const lib = require('../lib.js'), mock = require('mock-fs');
+      before(() => mock({ only: 'here' }));
+      it('one', () => { lib.a(); });
+      it('two', () => { lib.b(); require('assert').deepEqual(require('fs').readdirSync('.'), ['only']); });`,
+  });
+  expect(record(dir, ['mocha']).inputs.map(brief)).toEqual([
+    ['one', 'passed', 'a'],
+    ['two', 'passed', 'b'],
+  ]);
+});
+
 test('a runner without an adapter is one input', () => {
   const dir = withTests({
     'package.json': { scripts: { test: 'node test/a.js --test' } },
