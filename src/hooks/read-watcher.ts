@@ -3,6 +3,7 @@
 import fs = require('node:fs');
 import { resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { framelessTrap } from './impact/frameless-trap';
 
 type Look = 'read' | 'open' | 'probe' | 'list';
 
@@ -10,10 +11,14 @@ type Look = 'read' | 'open' | 'probe' | 'list';
 const LOOKS: Record<string, Look> = {
   readFile: 'read',
   copyFile: 'read',
+  cp: 'read',
+  openAsBlob: 'read',
   open: 'open',
   exists: 'probe',
   access: 'probe',
   stat: 'probe',
+  lstat: 'probe',
+  realpath: 'probe',
   readdir: 'list',
   opendir: 'list',
 };
@@ -37,15 +42,16 @@ export function watchReads(onRead: (path: string) => void, isOwned: () => boolea
     }
   };
 
+  const looks = new Map<unknown, Look>();
+  const lookOf = looks.get.bind(looks);
+  const apply = framelessTrap((target, _, args) => note(lookOf(target)!, args[0], args[1]));
+
   // A proxy keeps the function's name, length and properties, such as the one that `promisify` asks for.
   const watch = (functions: object, name: string, look: Look): void => {
     const original: unknown = Reflect.get(functions, name);
     if (typeof original !== 'function') return;
-    const apply = (target: typeof original, self: unknown, args: unknown[]): unknown => {
-      note(look, args[0], args[1]);
-      return Reflect.apply(target, self, args);
-    };
-    Reflect.set(functions, name, new Proxy(original, { apply }));
+    looks.set(original, look);
+    Reflect.set(functions, name, new Proxy(original as () => unknown, { apply }));
   };
 
   for (const [name, look] of Object.entries(LOOKS)) {
@@ -53,4 +59,5 @@ export function watchReads(onRead: (path: string) => void, isOwned: () => boolea
     watch(fs, `${name}Sync`, look);
     watch(fs.promises, name, look);
   }
+  for (const realpath of [fs.realpath, fs.realpathSync]) watch(realpath, 'native', 'probe');
 }
