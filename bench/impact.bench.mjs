@@ -33,9 +33,11 @@ const { values: options } = parseArgs({
     trials: text('0'),
     releases: text('0'),
     suites: text('find-my-way,zod'),
+    seed: text('7'),
     verbose: { type: 'boolean' },
   },
 });
+const seed = Number(options.seed);
 const percent = (share) => `${(100 * share).toFixed(1)}%`;
 const mean = (values) => values.reduce((sum, value) => sum + value, 0) / (values.length || 1);
 
@@ -85,7 +87,13 @@ async function measure(suite) {
     });
 
   const edits = [];
-  for (const edit of seededEdits(dir, profile, api.pathsOf, Math.round(options.edits * SHARES[suite.name]))) {
+  for (const edit of seededEdits(
+    dir,
+    profile,
+    api.pathsOf,
+    Math.round(options.edits * SHARES[suite.name]),
+    seed,
+  )) {
     edits.push({ edit, ...(await judge(`${edits.length} ${edit.kind}`, textsWith(dir, [edit]))) });
   }
   const releases = [];
@@ -110,7 +118,7 @@ async function measureBlame(subject, edits) {
   const inSource = edits.filter(({ edit, changes }) => !edit.kind.endsWith(' file') && changes.length > 0);
   const breaking = inSource.filter(({ truth }) => !truth.hung && truth.failed.length > 0);
   const quiet = inSource.filter(({ truth }) => !truth.hung && truth.changed.length === 0);
-  const pick = seeded(11);
+  const pick = seeded(seed + 4);
   const trials = [];
   for (const culprit of breaking.slice(0, Number(options.trials))) {
     const chosen = [culprit];
@@ -161,7 +169,7 @@ async function measureBlame(subject, edits) {
 /** The whole `impact` command, Node's start included, against the suite without any tool. */
 async function measureTime(subject, profile) {
   const selections = [];
-  for (const edit of seededEdits(subject.dir, profile, api.pathsOf, TIMED_EDITS)) {
+  for (const edit of seededEdits(subject.dir, profile, api.pathsOf, TIMED_EDITS, seed)) {
     const texts = textsWith(subject.dir, [edit]);
     selections.push(
       (await subject.withTexts(texts, () => subject.cli('impact', '--profile=base', '--json'))).seconds,

@@ -3,21 +3,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseSync, visitorKeys } from 'oxc-parser';
 
-const SWAPS = {
-  '+': '-',
-  '-': '+',
-  '*': '/',
-  '<': '<=',
-  '<=': '<',
-  '>': '>=',
-  '>=': '>',
-  '===': '!==',
-  '!==': '===',
-  '==': '!=',
-  '!=': '==',
-  '&&': '||',
-  '||': '&&',
-};
+const OPPOSITES = ['+ -', '< <=', '> >=', '=== !==', '== !=', '&& ||'].map((pair) => pair.split(' '));
+const SWAPS = Object.fromEntries([...OPPOSITES, ...OPPOSITES.map((pair) => pair.toReversed()), ['*', '/']]);
 
 export function seeded(seed) {
   let state = seed;
@@ -107,8 +94,8 @@ function coverageOf(profile, fileIndex, pathsOf) {
   };
 }
 
-/** The first `count` different edits of a fixed series that takes the kinds in turn. */
-export function seededEdits(dir, profile, pathsOf, count) {
+/** The first `count` different edits of the seed's series that takes the kinds in turn. */
+export function seededEdits(dir, profile, pathsOf, count, seed) {
   const byKind = new Map();
   const offer = (kind, edit) => (byKind.get(kind) ?? byKind.set(kind, []).get(kind)).push({ kind, ...edit });
   const byPath = [...profile.files.keys()].sort((a, b) =>
@@ -143,7 +130,7 @@ export function seededEdits(dir, profile, pathsOf, count) {
   }
 
   const kinds = [...byKind.keys()].sort();
-  const pick = seeded(7);
+  const pick = seeded(seed);
   const edits = new Set();
   const most = Math.min(count, [...byKind.values()].flat().length);
   for (let turn = 0; edits.size < most; turn++) edits.add(pick(byKind.get(kinds[turn % kinds.length])));
