@@ -13,12 +13,15 @@ export class Callers {
   private readonly names = new Set<string>();
   private readonly ran = new Map<Tree, boolean>();
   private readonly climbed = new Set<Tree>();
+  private readonly isInPlay: (path: string) => boolean;
 
   /** Only functions that one of `inputs` ran can be among them. */
   constructor(
     private readonly program: Program,
     private readonly inputs: Set<number>,
-  ) {}
+  ) {
+    this.isInPlay = program.suite.filesInPlayFor(inputs);
+  }
 
   add(file: SourceFile, tree: Tree): void {
     if (this.climbed.has(tree) || !this.mayHaveRun(file, tree)) return;
@@ -28,6 +31,15 @@ export class Callers {
     const definition = isMaking ? closest(tree, isClass)! : tree;
     this.addName(ownName(definition), true);
     this.follow(file, definition, ownName(definition) === undefined);
+  }
+
+  /** The functions and classes of that name. */
+  definitionsOf(name: string): [SourceFile, Tree][] {
+    return this.program.project
+      .filesWith(name, this.isInPlay)
+      .flatMap((file) =>
+        (definitionsIn(file).get(name) ?? []).map((tree): [SourceFile, Tree] => [file, tree]),
+      );
   }
 
   private cameTo(file: SourceFile, use: Tree): boolean {
@@ -53,7 +65,7 @@ export class Callers {
   private addName(name: string | undefined, isDirect = false): void {
     if (name === undefined || this.names.has(name)) return;
     this.names.add(name);
-    for (const file of this.program.project.filesWith(name)) {
+    for (const file of this.program.project.filesWith(name, this.isInPlay)) {
       for (const uses of [file.mentions.get(name), file.properties.get(name)]) {
         for (const use of uses ?? [])
           if (use.role !== 'left' && !(isDirect && isOnlyLookedAt(use)))
@@ -105,7 +117,7 @@ export class Callers {
     this.wrappers.set(call, file);
     if (name === undefined || this.names.has(`(${name}`)) return;
     this.names.add(`(${name}`);
-    for (const [home, definition] of definitionsOf(this.program, name)) {
+    for (const [home, definition] of this.definitionsOf(name)) {
       walk(
         definition,
         (inner) =>
@@ -127,14 +139,11 @@ const WHOLE_IMPORT = /([\w$]+)(?:\s*=\s*require\(|(?:\s*,[^'";]*)?\s+from)\s*['"
 
 const definitions = new WeakMap<SourceFile, Map<string | undefined, Tree[]>>();
 
-/** The functions and classes of that name. */
-export function definitionsOf({ project }: Program, name: string): [SourceFile, Tree][] {
-  return project.filesWith(name).flatMap((file) => {
-    let byName = definitions.get(file);
-    if (!byName) {
-      definitions.set(file, (byName = new Map()));
-      for (const tree of [...file.functions, ...file.classes]) addTo(byName, ownName(tree), tree);
-    }
-    return (byName.get(name) ?? []).map((tree): [SourceFile, Tree] => [file, tree]);
-  });
+function definitionsIn(file: SourceFile): Map<string | undefined, Tree[]> {
+  let byName = definitions.get(file);
+  if (!byName) {
+    definitions.set(file, (byName = new Map()));
+    for (const tree of [...file.functions, ...file.classes]) addTo(byName, ownName(tree), tree);
+  }
+  return byName;
 }

@@ -12,6 +12,8 @@ import { SourceFile } from './source-file';
 import { isTestCall } from './test-calls';
 
 const TEST_NAME = /[.-](test|spec)\.\w+$/;
+/** The fingerprint of a folder that a test has looked at. An import of its name leads to its index. */
+const NO_FILE = 'other';
 const NOTHING: Surroundings = { files: {}, sources: {}, reads: {}, commands: [], isWhole: false };
 
 export class Difference {
@@ -34,7 +36,7 @@ export class Difference {
     if (profile.origin.kind === 'inputs') this.defining.add(profile.origin.file);
 
     const known = Object.keys(files).filter(
-      (path) => files[path] !== ABSENT && !path.includes('node_modules/'),
+      (path) => files[path] !== ABSENT && files[path] !== NO_FILE && !path.includes('node_modules/'),
     );
     const before: WorkingTree = {
       ...tree,

@@ -3,8 +3,10 @@ import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
 import { type Edit, otherSide, type Side } from './align';
 import type { FilePair } from './changes';
+import { doubtOfEdit } from './doubt';
 import { type Effect, effectsOf, exportedAs } from './effects';
 import { usesOfExport } from './imports';
+import { isReady } from './inert';
 import { definitionIn, ownName } from './names';
 import { ANY_FILE, type Project } from './project';
 import { type Program, type Reach, REASONS } from './reach';
@@ -48,6 +50,9 @@ export class EditReach {
     if (trees.every(({ type }) => type === 'FunctionDeclaration') && !isOwnPart) return;
     const isSignature =
       isOwnPart || !!closest(anchor, ({ role, parent }) => role === 'params' && parent === holder);
+    const twin = closest(edit[otherSide(this.side)].anchor, isFunction);
+    // Code that is handed a function may look at it and never call it.
+    if (isSignature && twin && looksOf(twin) !== looksOf(holder)) reach.site(file, holder);
     if (isSignature && mayEndBeforeBody(holder)) this.followCalls(holder);
     const runners = isOwnPart
       ? runs.callersOf(file.path, holder)
@@ -92,13 +97,26 @@ export class EditReach {
 
   private followAtLoad(tree: Tree | undefined, other: Tree | undefined): void {
     const { file, otherFile, reach } = this;
-    for (const effect of tree ? effectsOf(file, tree, true) : []) this.apply(effect, file, otherFile);
-    for (const effect of other ? effectsOf(otherFile, other, true) : []) this.apply(effect, otherFile, file);
+    const doubt = doubtOfEdit(tree, other);
+    const followSide = (edited: Tree, from: SourceFile, counterpart: SourceFile): void =>
+      reach.fromValue(file, edited, doubt, () => {
+        for (const effect of effectsOf(from, edited, true)) this.apply(effect, from, counterpart);
+      });
+    if (tree) followSide(tree, file, otherFile);
+    if (other) followSide(other, otherFile, file);
 
-    // Code that still names what is gone may stop its module from loading.
-    for (const { name } of tree ? declaredBy(tree) : []) {
+    // Code that names what is gone, or now comes later, may stop its module from loading.
+    for (const { name } of [tree, other].flatMap((each) => (each ? declaredBy(each) : []))) {
       const { id, mentions } = otherFile.bindingAt(name!, otherFile.root);
-      if (!id && mentions.some((mention) => !closest(mention, isFunction))) reach.broken(file.path);
+      const isEarly = (mention: Tree): boolean =>
+        !closest(
+          mention,
+          (each) =>
+            isFunction(each) ||
+            each.type === 'PropertyDefinition' ||
+            (each.type === 'ExportSpecifier' && !!id),
+        ) && (id ? !isReady(otherFile, mention) : !!tree);
+      if (mentions.some(isEarly)) reach.broken(file.path);
     }
     for (const key of tree ? exportKeys(file, tree) : []) {
       if (exportKeys(otherFile, otherFile.root).includes(key)) continue;
@@ -145,13 +163,30 @@ export class EditReach {
   private isHarmless(specifier: string, from: SourceFile, counterpart: SourceFile): boolean {
     const project = this.projectOf(from);
     const target = project.resolve(from.path, specifier);
-    if (counterpart.text.includes(specifier) && loadsOf(counterpart).includes(specifier)) return true;
+    if (counterpart.text.includes(specifier) && loadsOf(counterpart).includes(specifier))
+      return this.keepsItsTurn(specifier, from, counterpart);
     if (!target || target === ANY_FILE) return isBuiltin(specifier);
     const modules = [...project.dependenciesOf([target])];
     return (
       !modules.includes(from.path) &&
       modules.every((path) => isInertModule(project, path) || this.isLoadedFirst(path))
     );
+  }
+
+  /** True if a module that both versions load passes no other, or if none of those concerned has effects. */
+  private keepsItsTurn(specifier: string, from: SourceFile, counterpart: SourceFile): boolean {
+    const project = this.projectOf(from);
+    const [own, others] = [loadsOf(from), loadsOf(counterpart)];
+    const isEarlier = (loads: string[], each: string): boolean =>
+      loads.indexOf(each) < loads.indexOf(specifier);
+    const passed = own.filter(
+      (each) => others.includes(each) && !isBuiltin(each) && isEarlier(own, each) !== isEarlier(others, each),
+    );
+    const hasNoEffects = (each: string): boolean => {
+      const target = project.resolve(from.path, each);
+      return !!target && [...project.dependenciesOf([target])].every((path) => isInertModule(project, path));
+    };
+    return isBuiltin(specifier) || passed.length === 0 || [specifier, ...passed].every(hasNoEffects);
   }
 
   /** True if, in both versions, the file's other imports load the module anyway. */
@@ -163,6 +198,13 @@ export class EditReach {
         .has(path);
     });
   }
+}
+
+/** What a function shows of itself: its `length`, and its kind. */
+function looksOf(holder: Tree): string {
+  const parameters = kidsOf(holder, 'params');
+  const optional = parameters.findIndex(({ type }) => type === 'AssignmentPattern' || type === 'RestElement');
+  return `${optional < 0 ? parameters.length : optional} ${labelOf(holder)}`;
 }
 
 /** Destructuring or a default may throw before the first probe, and a generator may never be started. */

@@ -91,7 +91,7 @@ function effectsOfWhole(file: SourceFile, statement: Tree): Effect[] {
 }
 
 /** The outermost function or instance field around `tree`, short of a test suite's callback. */
-function outermostDeferred(tree: Tree): Tree | undefined {
+export function outermostDeferred(tree: Tree): Tree | undefined {
   let found: Tree | undefined;
   for (let at = tree.parent; at; at = at.parent) {
     if (isSuiteBody(at)) break;

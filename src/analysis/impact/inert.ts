@@ -4,10 +4,13 @@ import { chainOf, closest, isFunction, keyOf, rootOf, stringIn, type Tree } from
 
 const PLAIN =
   /^(Literal|Hole|Template\w+|Property|SpreadElement|RestElement|\w+Pattern|(Object|Array|Binary|Logical|Conditional|Sequence|Chain|This|Function|ArrowFunction|Class)Expression|MetaProperty|PrivateIdentifier|ClassBody|\w+Definition|TSEnum\w+)$/;
+const WITHOUT_LOOKUP =
+  /^(Literal|Template\w+|Property|(Object|Array|Unary|Binary|Logical|Conditional)Expression|(Block|Return|If)Statement)$/;
 const PURE_GLOBAL =
   /^(Object\.(freeze|keys|values|entries|fromEntries|create)|(Math|Number|Symbol|String)(\.\w+)?|Array(\.(from|of|isArray))?|JSON\.stringify|Buffer\.from|Boolean|parseInt|parseFloat|Date|(Weak)?(Map|Set)|\w*Error|(Uint|Int|Float)\d+Array)$/;
 const PURE_METHOD =
   /^(join|split|slice|concat|trim|includes|indexOf|toUpperCase|toLowerCase|map|filter|flat|flatMap|bind)$/;
+const CALLS_BACK = /^(map|filter|flatMap|from)$/;
 /** The names that CommonJS and the test runners give every file. */
 const PROVIDED = /^(module|exports|require|__dirname|__filename|jest|vi|expect)$/;
 
@@ -35,6 +38,11 @@ export function isInertStep(file: SourceFile, tree: Tree): boolean {
     case 'NewExpression': {
       const callee = tree.kids[0];
       if (requiredBy(tree) !== undefined) return true;
+      if (
+        CALLS_BACK.test(keyOf(callee) ?? '') &&
+        !tree.kids.slice(keyOf(callee) === 'from' ? 2 : 1).every((each) => takesAnything(file, each))
+      )
+        return false;
       if (isGlobal(rootOf(callee))) return PURE_GLOBAL.test(chainOf(callee).join('.'));
       return callee.type === 'MemberExpression' && PURE_METHOD.test(keyOf(callee) ?? '');
     }
@@ -43,6 +51,15 @@ export function isInertStep(file: SourceFile, tree: Tree): boolean {
     default:
       return PLAIN.test(tree.type);
   }
+}
+
+/** True of a callback that neither throws nor touches anything, whatever it is given. */
+function takesAnything(file: SourceFile, callback: Tree): boolean {
+  if (!isFunction(callback)) return /^(String|Number|Boolean)$/.test(callback.name ?? '');
+  const isPlain = (tree: Tree): boolean =>
+    (tree.type === 'Identifier' ? isReady(file, tree) : WITHOUT_LOOKUP.test(tree.type)) &&
+    tree.kids.every(isPlain);
+  return callback.kids.every(isPlain);
 }
 
 /** Judges all of an expression that runs at once, and adds what it requires to `loads`. */
@@ -54,7 +71,8 @@ export function isInert(file: SourceFile, tree: Tree, loads: string[]): boolean 
   return isInertStep(file, tree) && tree.kids.every((each) => isInert(file, each, loads));
 }
 
-function isReady(file: SourceFile, id: Tree): boolean {
+/** False if the name is missing, or is declared further down. */
+export function isReady(file: SourceFile, id: Tree): boolean {
   const name = id.name!;
   if (scopeDeclaredIn(id) || !isMention(id)) return true;
   const declared = file.bindingAt(name, id).id;

@@ -2,7 +2,7 @@
 import { ownName } from './names';
 import type { Project } from './project';
 import type { SourceFile } from './source-file';
-import { chainOf, isClass, keyOf, kid, rootOf, type Tree } from './tree';
+import { chainOf, closest, isClass, isFunction, keyOf, kid, rootOf, type Tree } from './tree';
 
 /** The language and its library call these without naming them. */
 const IMPLICIT =
@@ -42,12 +42,12 @@ export function mayInherit(project: Project, heir: Tree, key: string): boolean {
 
 /** Expressions that name the property or may work its name out, and the functions that have its name. */
 export function lookupsOf(
-  project: Project,
+  files: SourceFile[],
   home: SourceFile,
   owner: string,
   key: string,
 ): [SourceFile, Tree][] {
-  return project.filesWith().flatMap((file) => {
+  return files.flatMap((file) => {
     const isOwner = (tree: Tree): boolean =>
       chainOf(tree).includes(owner) || (file === home && chainOf(tree)[0] === 'this');
     const lookups = [
@@ -84,4 +84,25 @@ function isEnumerated(mention: Tree): boolean {
     return true;
 
   return role === 'arguments' && ENUMERATING.test(rootOf(parent!.kids[0]).name ?? '');
+}
+
+/** The constructor, or the factory, of the object whose method this is. */
+export function makerOfThis(file: SourceFile, method: Tree): Tree | undefined {
+  const owner = closest(
+    method,
+    (tree) => isClass(tree) || tree.type === 'ObjectExpression' || tree.type === 'AssignmentExpression',
+  );
+  if (isClass(owner)) {
+    const isStatic = closest(method, ({ parent }) => parent?.type === 'ClassBody')?.raw.static;
+    return isStatic
+      ? undefined
+      : kid(
+          kid(owner, 'body')!.kids.find(({ raw }) => raw.kind === 'constructor'),
+          'value',
+        );
+  }
+  const [name, prototype] = owner?.type === 'AssignmentExpression' ? chainOf(owner.kids[0]) : [];
+  const maker =
+    name && prototype === 'prototype' ? file.bindingAt(name, method).id?.parent : closest(owner, isFunction);
+  return [maker, kid(maker, 'init')].find(isFunction);
 }

@@ -10,6 +10,8 @@ import { addTo, SourceFile } from './source-file';
 export const ANY_FILE = '*';
 
 const ENDINGS = ['', '.js', '.json', '.ts', '.tsx', '.jsx', '.mjs', '.cjs', '.mts', '.cts'];
+const WORDS = /[\w$]+/g;
+const WHOLE_WORD = /^[\w$]+$/;
 const RELATIVE = /['"`](\.\.?(?:\/[^'"`\n]*)?)['"`]/g;
 const BARE = /\b(?:from|import|require)\s*\(?\s*['"]([^.'"\s][^'"\s]*)['"]/g;
 const WORKED_OUT = /\b(?:import|require)\s*\(\s*(?!(['"])[^'"\n]*\1\s*[,)])[^\s)]/;
@@ -44,17 +46,18 @@ export class Project {
     }
   }
 
-  /** The loaded files that may hold a word. Only those that do are parsed for it. */
-  filesWith(word = ''): SourceFile[] {
-    return this.holding(word);
+  /** The loaded files that may hold a word. Only those that do, and are wanted, are parsed for it. */
+  filesWith(word = '', isWanted: (path: string) => boolean = () => true): SourceFile[] {
+    return this.holding(word).flatMap((path) => (isWanted(path) && this.file(path)) || []);
   }
 
   private readonly holding = remembered((word: string) =>
-    this.loaded().flatMap(
-      (path) =>
-        ((this.parsed.has(path) || this.version.textOf(path)?.includes(word)) && this.file(path)) || [],
+    this.loaded().filter((path) =>
+      WHOLE_WORD.test(word) ? this.wordsOf(path).has(word) : this.version.textOf(path)?.includes(word),
     ),
   );
+
+  private readonly wordsOf = remembered((path: string) => new Set(this.version.textOf(path)?.match(WORDS)));
 
   /** The roots and all that they import. */
   loaded(): string[] {

@@ -1,5 +1,6 @@
 /** Follows one difference through a version of the program to the inputs that can feel it. */
 import { testDetailsOf } from '../../hooks/runners/test-details';
+import { type Doubt, doubtAfter } from './doubt';
 import { type Effect, effectsOf, exportedAs, WHOLE } from './effects';
 import { usesOfExport } from './imports';
 import { isImplicit, lookupsOf } from './lookups';
@@ -15,6 +16,8 @@ export interface Program {
   project: Project;
   runs: Runs;
   suite: Suite;
+  /** Adds the inputs that read what those already reached may have left behind. */
+  spread(reach: Reach): void;
 }
 
 export const REASONS = {
@@ -32,16 +35,20 @@ export class Reach {
   /** The functions in which the difference shows, with their files. */
   readonly holders = new Map<Tree, SourceFile>();
   private readonly havers = new Map<Binding, Reach>();
-  private readonly seen = new Set<unknown>();
+  private readonly seen = { content: new Set(), parts: new Set(), presence: new Set() };
+  /** About the value that is being followed. */
+  private doubt: Doubt = 'content';
 
   /**
    * With `readsOnly`, the difference arises while tests run, so what only loading did is of no concern.
    * With `half`, it is one half of `member`, and keeps to that half for the members that it meets.
+   * Importers that are not `isWanted` are passed over.
    */
   constructor(
     private readonly program: Program,
     private readonly readsOnly = false,
     private readonly half?: 'class' | 'property',
+    private readonly isWanted: (path: string) => boolean = () => true,
   ) {}
 
   add(inputs: Iterable<number>, reason: string): void {
@@ -69,7 +76,24 @@ export class Reach {
     if (holder) return this.ran(runs.reachers(file.path, holder, tree), reason);
     const call = closest(tree, (each) => isTestCall(each) || isHookCall(each));
     if (call && suite.isTestFile(file.path)) return this.add(this.testsAt(file, call), reason);
-    for (const effect of effectsOf(file, tree, false)) if (effect.kind !== 'load') this.effect(file, effect);
+    this.fromValue(file, tree, this.doubt, () => {
+      for (const effect of effectsOf(file, tree, false))
+        if (effect.kind !== 'load') this.effect(file, effect);
+    });
+  }
+
+  /** Calls `follow` for where the value of `tree`, which runs as its file loads, ends up. */
+  fromValue(file: SourceFile, tree: Tree, start: Doubt, follow: () => void): void {
+    const doubt = doubtAfter(tree, start);
+    if (!doubt) this.module(file.path);
+    this.doubting(doubt ?? 'presence', follow);
+  }
+
+  doubting(doubt: Doubt, follow: () => void): void {
+    const outer = this.doubt;
+    this.doubt = doubt;
+    follow();
+    this.doubt = outer;
   }
 
   /** The effect may come from the file's other version: only its names count. */
@@ -111,12 +135,15 @@ export class Reach {
   exported(path: string, key: string): void {
     if (!this.isNew(`export ${key} ${path}`)) return;
     const { project } = this.program;
+    // A site takes one export out of the whole.
+    const doubt = key === WHOLE && this.doubt === 'parts' ? 'presence' : this.doubt;
     if (this.isCalledFromOutside(path, key)) this.module(path);
     for (const importer of new Set([...project.importersOf(path), ...project.importersOf(ANY_FILE)])) {
+      if (!this.isWanted(importer)) continue;
       const file = project.file(importer);
       if (!file) this.module(importer);
       for (const use of file ? usesOfExport(project, file, path, key) : []) {
-        if (use.kind === 'site') this.site(file!, use.tree);
+        if (use.kind === 'site') this.doubting(doubt, () => this.site(file!, use.tree));
         else if (use.kind === 'variable') this.variable(file!, use.id.name!, use.id);
         else this.exported(importer, use.key);
       }
@@ -152,15 +179,18 @@ export class Reach {
     if (!this.isNew(`member ${file.path} ${owner}.${key}`)) return;
     if (half === 'class' || isImplicit(program.project, file, owner, key))
       return this.variable(file, owner, file.root);
-    const lookers = half ? this : new Reach(program, readsOnly, 'property');
-    for (const [where, tree] of lookupsOf(program.project, file, owner, key)) {
+    const lookers = half ? this : new Reach(program, readsOnly, 'property', this.isWanted);
+    for (const [where, tree] of lookupsOf(program.project.filesWith('', this.isWanted), file, owner, key)) {
       // Code that is not ours may call the method that this one hides.
       if (isFunction(tree)) lookers.ran(program.runs.callersOf(where.path, tree), REASONS.reads);
       else if (tree.role !== 'left' || keyOf(tree) !== key || closest(tree, isFunction))
         lookers.site(where, tree);
     }
     if (half || lookers.inputs.size === 0) return;
-    const { inputs } = this.haversOf(file.bindingAt(owner, file.root), file);
+    const havers = this.haversOf(file.bindingAt(owner, file.root), file);
+    const { inputs } = havers;
+    // An earlier test may have made the instance.
+    if (!readsOnly && [...lookers.inputs.keys()].some((input) => !inputs.has(input))) program.spread(havers);
     for (const [input, reason] of lookers.inputs) if (inputs.has(input)) this.add([input], reason);
     for (const [tree, where] of lookers.holders) this.holders.set(tree, where);
   }
@@ -168,7 +198,7 @@ export class Reach {
   private haversOf(binding: Binding, file: SourceFile): Reach {
     let havers = this.havers.get(binding);
     if (!havers) {
-      this.havers.set(binding, (havers = new Reach(this.program, this.readsOnly, 'class')));
+      this.havers.set(binding, (havers = new Reach(this.program, this.readsOnly, 'class', this.isWanted)));
       havers.variable(file, binding.name, file.root);
     }
     return havers;
@@ -195,6 +225,7 @@ export class Reach {
   }
 
   private isNew(key: unknown): boolean {
-    return this.seen.size < this.seen.add(key).size;
+    const seen = this.seen[this.doubt];
+    return seen.size < seen.add(key).size;
   }
 }

@@ -3,9 +3,10 @@
  * it. So where an affected input wrote lasting state that the difference may feed, its readers are affected too.
  */
 import { remembered } from '../../common/remembered';
-import { Callers, definitionsOf } from './callers';
+import { Callers } from './callers';
 import { isSuiteBody, WHOLE } from './effects';
 import { originOf } from './imports';
+import { makerOfThis } from './lookups';
 import { type Program, Reach, REASONS } from './reach';
 import { addTo, type SourceFile } from './source-file';
 import { isHookCall } from './test-calls';
@@ -17,7 +18,7 @@ import {
   isContainer,
   isResetByHook,
   lazyKey,
-  makerOfThis,
+  sourceOfAlias,
   targetOf,
 } from './writes';
 
@@ -38,11 +39,16 @@ export class SharedState {
     return byFunction;
   });
 
+  /** The states are worked out for these files alone. */
+  private isWanted: (path: string) => boolean = () => false;
+  private spreads = 0;
+
   constructor(private readonly program: Program) {}
 
   spread(reach: Reach): void {
     const { suite } = this.program;
     if (![...reach.inputs.keys()].some((input) => suite.realmOf(input) !== input)) return;
+    this.widenTo(reach);
     // What is read from one cache may go into another.
     let wave = { inputs: new Set(reach.inputs.keys()), holders: reach.holders };
     while (wave.inputs.size > 0 && !suite.all.every((input) => reach.inputs.has(input))) {
@@ -66,8 +72,18 @@ export class SharedState {
     }
   }
 
+  /** Where each test file has its own modules, the first change needs only the files that it reaches. */
+  private widenTo({ inputs }: Reach): void {
+    const { suite } = this.program;
+    if (++this.spreads > 2) return;
+    this.isWanted =
+      this.spreads > 1 || suite.sharesModules ? () => true : suite.filesInPlayFor(inputs.keys());
+    this.states.clear();
+  }
+
   /** What the functions write, themselves or through a setter that they call, and what their wrappers keep. */
-  private statesFedBy({ functions, wrappers }: Callers): Set<State> {
+  private statesFedBy(callers: Callers): Set<State> {
+    const { functions, wrappers } = callers;
     const states = new Set<State>();
     const called = new Set<string | undefined>();
     for (const [tree, file] of functions) {
@@ -77,7 +93,7 @@ export class SharedState {
       }
     }
     for (const name of called) {
-      for (const [file, tree] of name ? definitionsOf(this.program, name) : []) {
+      for (const [file, tree] of name ? callers.definitionsOf(name) : []) {
         for (const state of this.statesOf(file, tree)) if (state.isVariable) states.add(state);
       }
     }
@@ -121,7 +137,13 @@ export class SharedState {
     const root = rootOf(target);
     const binding = root.name === undefined ? undefined : file.bindingAt(root.name, root);
     const maker = binding && closest(binding.scope, isFunction);
-    if (!binding || maker === hostOf(writer) || maker === writer) return undefined;
+    if (!binding) return undefined;
+    if (maker === hostOf(writer) || maker === writer) {
+      const source = (target !== root || action.type === 'CallExpression') && sourceOfAlias(binding.id);
+      return source && source.start < root.start
+        ? this.variableState(file, writer, action, source)
+        : undefined;
+    }
     const origin = binding.id && originOf(project, file, binding.id);
     // In `util.reverse(list)`, the module is not what changes.
     if (origin?.name === WHOLE && target === root && !exportsContainer(project.version.textOf(origin.path)))
@@ -162,7 +184,7 @@ export class SharedState {
         reach.add(runs.bypassers(file.path, writer, isEitherOr ? written.kids[1] : written), REASONS.state);
         // A getter that replaces itself is not called again.
         if (writer.parent!.raw.kind !== 'get' || action.type !== 'CallExpression') return;
-        for (const where of project.filesWith(key))
+        for (const where of project.filesWith(key, this.isWanted))
           for (const read of where.properties.get(key) ?? []) reach.site(where, read);
       });
       const maker = makerOfThis(file, writer);
@@ -194,7 +216,7 @@ export class SharedState {
   }
 
   private follow(start: (reach: Reach) => void): Set<number> {
-    const reach = new Reach(this.program, true);
+    const reach = new Reach(this.program, true, undefined, this.isWanted);
     start(reach);
     return new Set(reach.inputs.keys());
   }

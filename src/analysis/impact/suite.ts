@@ -66,6 +66,19 @@ export class Suite {
     return this.byFile.has(path);
   }
 
+  /** Tells the files whose code some inputs may run. Most test files are not among them, and need no parsing. */
+  filesInPlayFor(inputs: Iterable<number>): (path: string) => boolean {
+    const own = new Set([...inputs].map((input) => this.inputs[input].file));
+    return (path) => own.has(path) || !this.keepsToItself(path);
+  }
+
+  private readonly keepsToItself = remembered(
+    (path: string) =>
+      this.isTestFile(path) &&
+      this.project.importersOf(path).length === 0 &&
+      !(this.sharesModules && this.isGlobal(path)),
+  );
+
   testsOf(path: string | undefined): number[] {
     return path === undefined ? this.all : (this.byFile.get(path) ?? []);
   }

@@ -9,11 +9,13 @@ import type { TracedChange } from './changes';
 import type { Difference } from './difference';
 import { WHOLE } from './effects';
 import { EditReach } from './edit-reach';
+import { ANY_FILE } from './project';
 import { type Program, Reach, REASONS } from './reach';
 import { Runs } from './runs';
 import { SharedState } from './shared-state';
-import { addTo } from './source-file';
+import { addTo, type SourceFile } from './source-file';
 import { isGlobal, Suite } from './suite';
+import { loadsSurely } from './sure-load';
 
 const BUILT = /(^|\/)(dist|build|out)\//;
 
@@ -23,6 +25,7 @@ export class Trace implements Program {
   readonly suite: Suite;
   /** By change, then by input: the reason. */
   readonly reached = new Map<TracedChange, Map<number, string>>();
+  private readonly state: SharedState;
   private readonly byKey = new Map<string, number[]>();
 
   constructor(
@@ -34,13 +37,13 @@ export class Trace implements Program {
     this.runs = new Runs(profile);
     this.suite = new Suite(profile, this.runs, this.project);
     profile.inputs.forEach((input, index) => addTo(this.byKey, inputKey(input), index));
-    const state = new SharedState(this);
+    this.state = new SharedState(this);
     for (const traced of difference.traced) {
       const reach = new Reach(this);
       try {
         if (traced.edits.length > 0) this.followEdits(traced, reach);
         else this.followFile(traced, reach);
-        state.spread(reach);
+        this.spread(reach);
       } catch (error) {
         // Such as code nested too deep for the stack.
         reach.add(this.suite.all, `the change could not be followed: ${messageOf(error)}`);
@@ -53,13 +56,27 @@ export class Trace implements Program {
     }
   }
 
+  spread(reach: Reach): void {
+    this.state.spread(reach);
+  }
+
   /** Code that runs as a file loads may now throw, and Mocha then runs no test of any file. */
-  private mayStopMocha({ change: { kind } }: TracedChange, { inputs }: Reach): boolean {
+  private mayStopMocha({ change: { kind, file } }: TracedChange, { inputs }: Reach): boolean {
     if (!this.suite.runners.has('mocha') || kind === 'DATA' || kind === 'TEST') return false;
-    return [...inputs].some(
+    const runsAtLoad = [...inputs].some(
       ([input, reason]) =>
         reason === REASONS.loads || testDetailsOf(this.suite.inputs[input])?.role === 'load',
     );
+    return runsAtLoad && (kind === 'FILE' || !this.allLoadSurely(file));
+  }
+
+  /** True if, in both versions, nothing can throw as the file and those that import it load. */
+  private allLoadSurely(path: string): boolean {
+    return Object.values(this.difference.projects).every((project) => {
+      const isNew = (each: string): boolean => !this.project.loaded().includes(each);
+      const files = [...project.dependentsOf([path]), ...[...project.dependenciesOf([path])].filter(isNew)];
+      return files.every((each) => each === ANY_FILE || loadsSurely(project, each));
+    });
   }
 
   private followEdits({ change: { file }, edits }: TracedChange, reach: Reach): void {
@@ -125,7 +142,7 @@ export class Trace implements Program {
       )
         reach.module(file);
     }
-    if (this.isImportedData(file)) reach.exported(file, WHOLE);
+    if (this.isImportedData(file)) reach.doubting('parts', () => reach.exported(file, WHOLE));
     else for (const importer of importers) reach.module(importer);
     const { before, after } = this.difference.projects;
     const isThere = after.version.textOf(file) !== undefined;
@@ -157,6 +174,7 @@ export class Trace implements Program {
       !suite.hasProbes(path) && (suite.isTestFile(path) || this.project.importersOf(path).length > 0);
     const isModule = isCode ? runs.isUsed(path) || isImported : this.isImportedData(path);
     const loaders = runs.loadersOf(path);
+    const readers: number[] = [];
     const isCrawled = isCode && (suite.runners.has('jest') || suite.runners.has('vitest'));
     for (const [key, paths] of Object.entries(surroundingsOf(this.profile)?.reads ?? {})) {
       if (!paths.includes(path)) continue;
@@ -164,8 +182,23 @@ export class Trace implements Program {
       const isSetUp = owners.every((owner) => suite.isSetUp(owner));
       if (isSetUp ? isModule || isCrawled : owners.some((owner) => loaders.has(owner))) continue;
       reach.ran(owners, reason);
+      readers.push(...owners.filter((owner) => !suite.isSetUp(owner)));
       // Set-up that ran no probed code is not in the profile.
       if (owners.length === 0) reach.add(suite.testsOf(key.split('\n')[0] || undefined), reason);
     }
+    // Which function read it is not known, so any of theirs may have kept what it says.
+    for (const file of this.filesRunBy(readers))
+      for (const each of file.functions) reach.holders.set(each, file);
+  }
+
+  private filesRunBy(inputs: number[]): SourceFile[] {
+    if (inputs.length === 0) return [];
+    const { project, runs, suite } = this;
+    const imported = project.dependenciesOf(inputs.flatMap((input) => suite.inputs[input].file ?? []));
+    const wasRun = (path: string): boolean => {
+      const users = runs.usersOf(path);
+      return suite.hasProbes(path) ? inputs.some((input) => users.has(input)) : imported.has(path);
+    };
+    return project.loaded().flatMap((path) => (wasRun(path) && project.file(path)) || []);
   }
 }

@@ -1,18 +1,7 @@
 /** The ways in which code leaves a value behind for later calls. */
 import type { SourceFile } from './source-file';
 import { isHookCall } from './test-calls';
-import {
-  chainOf,
-  closest,
-  contains,
-  isClass,
-  isFunction,
-  keyOf,
-  kid,
-  rootOf,
-  stringIn,
-  type Tree,
-} from './tree';
+import { chainOf, closest, contains, isFunction, keyOf, kid, rootOf, stringIn, type Tree } from './tree';
 
 const MUTATING = /^(set|add|push|unshift|pop|shift|splice|delete|clear|sort|reverse|fill)$/;
 const AT_ONCE = /^(forEach|each|map|flatMap|filter|reduce|some|every|find|replace)$/;
@@ -27,6 +16,18 @@ export function targetOf(action: Tree): Tree | undefined {
   if (first.type !== 'MemberExpression') return undefined;
   if (DEFINING.test(chainOf(first).join('.'))) return second;
   return MUTATING.test(keyOf(first) ?? '') ? first.kids[0] : undefined;
+}
+
+/** What a variable was taken from, as in `const { sizes } = registry` or `(cache = known) => ...`. */
+export function sourceOfAlias(id: Tree | undefined): Tree | undefined {
+  if (id?.role === 'left') return id.parent!.kids[1];
+  const declarator = closest(id, (tree) => tree.type === 'VariableDeclarator' || isFunction(tree));
+  let source = kid(declarator, 'init');
+  // As in `const row = (table[key] ??= {})` and `const list = lists.get(key) ?? []`.
+  while (source && /^(Logical|Assignment)Expression$/.test(source.type)) source = source.kids[0];
+  return source?.type === 'CallExpression' && keyOf(source.kids[0]) === 'get'
+    ? source.kids[0].kids[0]
+    : source;
 }
 
 export function isResetByHook(mention: Tree): boolean {
@@ -95,25 +96,4 @@ function isTested(file: SourceFile, read: Tree): boolean {
     !!id.name &&
     file.bindingAt(id.name, id).mentions.some((each) => isTested(file, each))
   );
-}
-
-/** The constructor, or the factory, of the object whose method this is. */
-export function makerOfThis(file: SourceFile, method: Tree): Tree | undefined {
-  const owner = closest(
-    method,
-    (tree) => isClass(tree) || tree.type === 'ObjectExpression' || tree.type === 'AssignmentExpression',
-  );
-  if (isClass(owner)) {
-    const isStatic = closest(method, ({ parent }) => parent?.type === 'ClassBody')?.raw.static;
-    return isStatic
-      ? undefined
-      : kid(
-          kid(owner, 'body')!.kids.find(({ raw }) => raw.kind === 'constructor'),
-          'value',
-        );
-  }
-  const [name, prototype] = owner?.type === 'AssignmentExpression' ? chainOf(owner.kids[0]) : [];
-  const maker =
-    name && prototype === 'prototype' ? file.bindingAt(name, method).id?.parent : closest(owner, isFunction);
-  return [maker, kid(maker, 'init')].find(isFunction);
 }

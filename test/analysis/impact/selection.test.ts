@@ -1,6 +1,9 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { transformSync } from 'esbuild';
 import { expect, test } from 'vitest';
-import { runnerProject } from '../../hooks/runners/support';
+import { runnerProject, userEnvironment } from '../../hooks/runners/support';
 import { project } from '../../support';
 import { impactOf, names, spectra } from './support';
 
@@ -286,6 +289,70 @@ test('selects exactly the tests that each edit can affect, when files share thei
   // Mocha runs no test if one file throws as it loads.
   check(dir, [...ROWS, ...AT_LOAD.map((row) => row.with(3, ALL))]);
   expect(impactOf(dir, {}).total).toBe(ALL.length);
+});
+
+test("spares Mocha's other files where an edit at load can't throw", () => {
+  const dir = runnerProject({
+    'squares.js': `const SIZE = 3;
+const names = new Map();
+function build(size) {
+  const table = [];
+  for (let n = 0; n < size; n++) table.push(n * n);
+  return table;
+}
+names.set(1, 'one');
+module.exports = { TABLE: build(SIZE), names };
+const LATE = 1;
+`,
+    'squares.test.js': `const { TABLE } = require('./squares');
+describe('squares', () => { it('third', () => void TABLE[2]); });
+`,
+    'other.test.js': "it('other', () => {});",
+  });
+  expect(spectra(dir, 'run', '--', 'mocha', '*.test.js').status).toBe(0);
+  const selected = (...change) => names(impactOf(dir, { 'squares.js': change }).affected);
+  const harmless = [
+    ['n * n', 'n + n'],
+    ['= 3', '= 4'],
+    ["'one'", "'uno'"],
+    ['module.', "console.log('up');\nmodule."],
+  ];
+  for (const change of harmless) expect.soft(selected(...change), change[1]).toEqual(['squares > third']);
+  const throwing = [
+    'n.a.b',
+    'LATE',
+    'missing',
+    'build(1)',
+    'size()',
+    '(SIZE = 1)',
+    'n in n',
+    '1n * n',
+    "require('./no')",
+  ];
+  for (const code of throwing)
+    expect.soft(selected('n * n', code), code).toEqual(['other', 'squares > third']);
+  expect(selected('names.set', 'names.push')).toEqual(['other', 'squares > third']);
+});
+
+test('watching reads leaves the stacks of `fs` errors as they are', () => {
+  const dir = runnerProject({
+    'lib.js': 'exports.one = () => 1;',
+    'a.test.js': `const fs = require('node:fs');
+it('stacks', async () => {
+  require('./lib').one();
+  const stacks = [];
+  Error.stackTraceLimit = 4;
+  const calls = [() => fs.readFileSync('none'), () => fs.statSync('none'), () => fs.realpathSync.native('none'), () => fs.open(), () => fs.promises.readdir(1)];
+  for (const call of calls) try { await call(); } catch (error) { stacks.push(error.stack); }
+  fs.writeFileSync('stacks.txt', stacks.join('\\n'));
+});`,
+  });
+  const stacks = () => readFileSync(join(dir, 'stacks.txt'), 'utf8');
+  spawnSync('mocha', ['a.test.js'], { cwd: dir, env: userEnvironment(dir) });
+  const plain = stacks();
+  expect(spectra(dir, 'run', '--', 'mocha', 'a.test.js').status).toBe(0);
+  expect(plain).toContain('at Object.statSync');
+  expect(stacks()).toBe(plain);
 });
 
 test('selects the same tests when each file has a process', () => {

@@ -1,0 +1,52 @@
+// The truth comes from a full run. The cases share no file, so one run with all the edits serves them all.
+import { expect, test } from 'vitest';
+import { runnerProject } from '../../hooks/runners/support';
+import { api, edit, impactOf, spectra } from './support';
+import { TRICKY_EDITS } from './tricky-edits';
+
+const RUNNERS = {
+  'node:test': { header: "const { it } = require('node:test');", command: ['node', '--test'] },
+  mocha: { header: '', command: ['mocha', '*/*.test.js'] },
+  jest: { header: '', command: ['jest', '-i'] },
+};
+
+const within = (folder: string, files: object = {}) =>
+  Object.fromEntries(Object.entries(files).map(([file, content]) => [`${folder}/${file}`, content]));
+
+test.each(Object.entries(RUNNERS))(
+  '%s: each test that ends differently was selected',
+  (runner, { header, command }) => {
+    const cases = Object.entries(TRICKY_EDITS).filter(([, each]) => runner !== 'mocha' || !each.stopsLoading);
+    const files = cases.map(([name, { lib, tests, others }]) =>
+      within(name, {
+        ...others,
+        'lib.js': lib,
+        'lib.test.js': `${header}\nconst { equal } = require('node:assert');\nconst lib = require('./lib');\n${tests}`,
+      }),
+    );
+    const dir = runnerProject(Object.assign({}, ...files));
+    const passing = (): string[] =>
+      api
+        .openProfile({ cwd: dir })
+        .inputs.filter(({ kind, outcome }) => kind === 'input' && outcome === 'passed')
+        .map(({ file, name }) => `${file} ${name}`);
+    const { status, stdout, stderr } = spectra(dir, 'run', '--', ...command);
+    expect(status, stdout + stderr).toBe(0);
+    const before = passing();
+    const selected = cases.map(([name, { edits }]) =>
+      impactOf(dir, within(name, edits)).affected.map(({ file, name }) => `${file} ${name}`),
+    );
+
+    for (const [name, { edits }] of cases) edit(dir, within(name, edits));
+    spectra(dir, 'run', '--', ...command);
+    const after = passing();
+    const broken = cases.map(([name]) =>
+      before.filter((each) => each.startsWith(`${name}/`) && !after.includes(each)),
+    );
+    expect(cases.filter((_, index) => broken[index].length === 0).map(([name]) => name)).toEqual([]);
+    expect(broken.flatMap((tests, index) => tests.filter((each) => !selected[index].includes(each)))).toEqual(
+      [],
+    );
+  },
+  300_000,
+);
