@@ -66,8 +66,8 @@ function wrapBody(
   const { counters, register, held } = code.context;
   const first = code.numberOf(plan.flow.starts[0]);
   const ensureOpen = opened === counters ? '' : `${opened},`;
-  // After a directive, which has got a semicolon if it had none.
-  const wrap = (open: string, close: string): void => placer.wrap(plan.body, Layer.Unit, open, close);
+  const wrap = (open: string, close: string): void =>
+    placer.wrap(plan.body, Layer.Unit, plan.endsInDirective ? `;${open}` : open, close);
 
   if (mode === 'counter') {
     const count = ensureOpen + code.count(first);

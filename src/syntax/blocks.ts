@@ -21,7 +21,8 @@ export function walkList(walk: Walk, statements: readonly Ast.Node[], span: Span
 export function walkInOpenScope(walk: Walk, statements: readonly Ast.Node[]): void {
   for (const statement of statements) {
     if (isDirective(statement)) {
-      walk.terminate(statement);
+      if (statement.end === walk.plan.body.end) walk.plan.endsInDirective = true;
+      else walk.terminate(statement);
       continue;
     }
     walk.followsFunction = false;

@@ -49,6 +49,8 @@ export interface UnitPlan {
   /** The statements after any directives, or an arrow function's expression. */
   body: Span;
   bodyIsExpression: boolean;
+  /** The body is empty, and so close to a directive that a semicolon of that would follow the probes. */
+  endsInDirective: boolean;
   /** False if wrapping the body in `try` would change what it means. */
   fitsInTry: boolean;
   /** Has `await` or `yield` points, where the path so far is held. */

@@ -154,6 +154,7 @@ export function newPlan(
     asides: [],
     body,
     bodyIsExpression: false,
+    endsInDirective: false,
     fitsInTry: true,
     suspends: false,
     early: 'no',

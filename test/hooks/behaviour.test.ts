@@ -74,6 +74,12 @@ describe('what a program can see', () => {
         [early(1), inLoop(), inTry(), yielded().next().value].forEach(show); // runs 1`,
     }));
 
+  test('a function that holds only a directive', () =>
+    sameAsPlain({
+      'main.cjs': `const list = [function () {'use strict'}, (a = 1) => {'a';"b"}, async function* () {'use strict';}];
+        console.log(list.map((each) => [each(), String(each)])); // runs 1`,
+    }));
+
   test('function text is exactly its source', () =>
     sameAsPlain({
       'main.cjs': `${FUNCTIONS}\nfor (const each of list) console.log(String(each)); // runs 1\nconsole.log(String(Function.prototype.toString));`,

@@ -34,8 +34,12 @@ export interface Plan {
   notes: string[];
 }
 
+const MOST_LINES = 200_000;
+
 /** `first` is the index of its first test, where plans are concatenated. */
 export function parsePlan(lines: string[], file: string, first = 0): Plan {
+  if (lines.length > MOST_LINES)
+    throw new UsageError('a plan may have at most 200,000 lines.', { file, line: MOST_LINES + 1 });
   const filled = lines
     .map((text, index) => ({ text, place: { file, line: index + 1 } }))
     .filter(({ text }) => text.trim());
