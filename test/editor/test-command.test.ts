@@ -52,9 +52,15 @@ const MOCHA = join(ROOT, 'node_modules/mocha/bin/mocha.js');
 test.each([
   ['node:test, directly', ['node', '--test', 'a.test.js'], "const { describe, it } = require('node:test');"],
   ['node:test, in a script', ['npm', 'test'], "const { describe, it } = require('node:test');"],
+  ['node:test, without --test', ['node', 'a.test.js'], "const { describe, it } = require('node:test');"],
+  [
+    'node:test, in a script without --test',
+    ['npm', 'run', 'bare'],
+    "const { describe, it } = require('node:test');",
+  ],
   ['Mocha', ['node', MOCHA, 'a.test.js'], ''],
 ])('one test is picked out for debugging under %s', (_, command, header) => {
-  const scripts = { test: 'node --test a.test.js' };
+  const scripts = { test: 'node --test a.test.js', bare: 'node a.test.js' };
   const cwd = project({
     'package.json': { scripts },
     'a.js': 'exports.a = 1;',

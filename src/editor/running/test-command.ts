@@ -12,7 +12,10 @@ interface Manifest {
 
 const RUNNERS = { vitest: 'vitest run', jest: 'jest', mocha: 'mocha' };
 const FILTERS = {
-  'node:test': { word: /--test(?=$|\s)/, option: '--test-name-pattern' },
+  'node:test': {
+    word: /--test(?=$|\s)|\bnode(?= (?!.*--test(?:$|\s))[^&|;]*$)/,
+    option: '--test-name-pattern',
+  },
   mocha: { word: /\bmocha(\.js)?(?=$|\s)/, option: '--grep' },
   jest: { word: /\b(jest(\.js)?|react-scripts test)(?=$|\s)/, option: '--testNamePattern' },
   vitest: { word: /\bvitest(\.mjs)?( run)?(?=$|\s)/, option: '--testNamePattern' },
@@ -47,11 +50,12 @@ export function narrowedTo({ runner, pattern }: TestName, root: string, command:
     script === 'exec' ? args.at(-1) : script && readManifest(join(root, 'package.json')).scripts?.[script];
   if (line && word.test(line))
     return asScript(line.replace(word, (found) => `${found} "${option}=${pattern}"`));
-  const at =
-    runner === 'node:test' ? command.indexOf('--test') : command.findLastIndex((arg) => word.test(arg));
-  return at < 0
-    ? command
-    : command.toSpliced(runner === 'node:test' ? at : command.length, 0, `${option}=${pattern}`);
+  const isRunner =
+    runner === 'node:test'
+      ? command.includes('--test') || /\bnode(\.exe)?$/.test(program)
+      : command.some((arg) => word.test(arg));
+  const at = runner === 'node:test' ? Math.max(command.indexOf('--test'), 1) : command.length;
+  return isRunner ? command.toSpliced(at, 0, `${option}=${pattern}`) : command;
 }
 
 function readManifest(file: string): Manifest {
