@@ -38,11 +38,13 @@ function methodSnippet(source: string, signature: Signature, construction: Param
   const sets = Object.entries(SETS).map(
     ([set, about]) => `  // ${about}\n  ${set}: [[${stops(signature.parameters)}]],\n`,
   );
+  // TypeScript refuses an import that ends in `.ts`, unless the project allows it.
+  const specifier = `./${source.replace(/\.([cm]?)tsx?$/, '.$1js')}`;
   const method = literal(signature.name);
   const className = literal([imported, ...properties.slice(0, -1)].join('.'));
   return [
     literal(
-      `import ${exported === 'default' ? imported : `{ ${imported} }`} from ${JSON.stringify(`./${source}`)};\n`,
+      `import ${exported === 'default' ? imported : `{ ${imported} }`} from ${JSON.stringify(specifier)};\n`,
     ),
     `export function run(...args: Parameters<${className}['${method}']>) {\n  return ${instance}.${method}(...args);\n}\n`,
     `// ${usage(signature)}\nexport const sets = {\n${sets.join('')}};\n`,
