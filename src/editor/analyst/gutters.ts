@@ -1,5 +1,6 @@
 /** Coverage in the shape of VS Code's coverage API. */
 import type { UnitCounts } from '../../analysis/counts';
+import { groupBy } from '../../common/group-by';
 import type { Span } from '../../common/lines';
 import type { DecisionKind, Unit } from '../../graph/unit';
 import type { Spot } from './spots';
@@ -32,8 +33,14 @@ export interface FilterChoices {
 export function guttersOf(subject: Subject, file: number, counts: UnitCounts[]): Gutters {
   const { units } = subject.profile.files[file];
   const spot = (span: Span): Spot => subject.spot(file, span);
+  const inner = groupBy(units, ({ parent }) => parent);
+  // A function within has marks of its own. Under one that covers it, its missed lines would seem half covered.
+  const spotIn = (unit: number) => (span: Span) => {
+    const body = inner.get(unit)?.find((each) => holds(span, each))?.body;
+    return spot({ start: span.start, end: body?.start ?? span.end });
+  };
   return {
-    statements: units.flatMap((unit, index) => statementGutters(unit, counts[index], spot)),
+    statements: units.flatMap((unit, index) => statementGutters(unit, counts[index], spotIn(index))),
     functions: units.flatMap(({ kind, name, nameSpan }, index) =>
       kind === 'function' ? { spot: spot(nameSpan), count: counts[index].calls, name } : [],
     ),

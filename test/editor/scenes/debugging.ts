@@ -35,6 +35,10 @@ export function debugging() {
     });
     await code.open(join(project, 'total/total.js'));
     await code.command('Path Spectra: Profile Tests');
+    // Not the braces: only the head of the statement that holds the function is marked.
+    await eventually(() => code.marginLines('total.js', '.coverage-deco-hit')).toEqual([
+      1, 2, 3, 4, 5, 7, 8, 10, 12,
+    ]);
     const failed = code.row(/^large \(and odd\)/);
     await failed.hover();
     await failed.getByRole('button', { name: 'Debug This Input' }).click();
@@ -49,7 +53,7 @@ export function debugging() {
     await code.command('View: Toggle Panel Visibility');
   });
 
-  test('closing the profile while the panel is out of sight brings its empty state back', async () => {
+  test("closing the profile after debugging brings the panel's empty state back", async () => {
     const { code } = stage;
     await code.command('Path Spectra: Close Profile');
     await code.page.locator('.part.activitybar').getByRole('tab', { name: 'Path Spectra' }).click();
