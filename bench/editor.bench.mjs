@@ -1,6 +1,6 @@
 // In a real VS Code: how long the extension takes to activate, and how long it ever holds up the extension
 // host while it shows a profile of 5,000 functions and 10,000 inputs.
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createVSIX } from '@vscode/vsce';
@@ -69,25 +69,43 @@ const { launchVsCode } = await tsImport('../test/editor/launch.ts', import.meta.
 const { code, close } = await launchVsCode({ roots: [dir], extensions: [await packageWatcher(log)] });
 const rows = [];
 
+/** Milliseconds of processor time that our child processes, VS Code and its browser, have used. Linux only. */
+function processorTime() {
+  if (process.platform !== 'linux') return NaN;
+  const all = readdirSync('/proc').flatMap((pid) => {
+    try {
+      const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').replace(/.*\) /, '').split(' ').map(Number);
+      return { pid: Number(pid), parent: fields[1], time: (fields[11] + fields[12]) * 10 };
+    } catch {
+      return [];
+    }
+  });
+  const below = (pid) =>
+    all.filter(({ parent }) => parent === pid).reduce((sum, child) => sum + child.time + below(child.pid), 0);
+  return below(process.pid);
+}
+
 /** Playwright's own waiting looks only every half second, in the end. */
 async function appeared(locator) {
-  for (const deadline = Date.now() + 120_000; (await locator.count()) === 0; await sleep(20)) {
+  for (const deadline = Date.now() + 120_000; (await locator.count()) === 0; await sleep(50)) {
     if (Date.now() > deadline) throw new Error(`${locator} did not appear.`);
   }
 }
 
 async function step(name, action) {
   writeFileSync(log, '');
+  const before = processorTime();
   const started = performance.now();
   await action();
   const took = performance.now() - started;
+  const worked = processorTime() - before;
   await sleep(2000);
   const pauses = readFileSync(log, 'utf8')
     .split('\n')
     .filter(Boolean)
     .map((line) => line.split(' ').map(Number));
   const longest = (column) => Math.round(Math.max(0, ...pauses.map((pause) => pause[column])));
-  rows.push([name, Math.round(took), longest(0), longest(1)]);
+  rows.push([name, Math.round(took), worked, longest(0), longest(1)]);
 }
 
 try {
@@ -106,7 +124,7 @@ try {
     guttersTook = performance.now() - started;
     await appeared(code.status('divergences'));
   });
-  rows.push(['Of that, until its gutters show', Math.round(guttersTook), '', '']);
+  rows.push(['Of that, until its gutters show', Math.round(guttersTook), '', '', '']);
 
   await step('Open the panel and light the first finding', async () => {
     await code.status('of paths').click();
@@ -133,4 +151,7 @@ try {
 }
 
 console.log(`${FUNCTIONS} functions, ${INPUTS} inputs. The target for the host's longest pause is 50 ms.\n`);
-printTable([['Step', 'Took, ms', 'Longest pause, ms', 'Most CPU in a pause, ms'], ...rows]);
+printTable([
+  ['Step', 'Took, ms', 'CPU of all processes, ms', 'Longest pause, ms', 'Most CPU in a pause, ms'],
+  ...rows,
+]);

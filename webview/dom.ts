@@ -27,3 +27,15 @@ export function fill(element: Element, ...children: Child[]): void {
   add(children);
   element.replaceChildren(fragment);
 }
+
+/** For what is costly to make, and may lie far down the page. */
+export function onceInView(make: () => Child): HTMLElement {
+  const element = h('div');
+  const observer = new IntersectionObserver((entries) => {
+    if (!entries.some(({ isIntersecting }) => isIntersecting)) return;
+    observer.disconnect();
+    fill(element, make());
+  });
+  observer.observe(element);
+  return element;
+}

@@ -1,4 +1,4 @@
-import { formatPercent } from '../src/analysis/figures';
+import { formatCount, formatPercent } from '../src/analysis/figures';
 import { counted } from '../src/analysis/words';
 import type { Origin } from '../src/profile/profile';
 import { type Child, h } from './dom';
@@ -18,7 +18,7 @@ export function header(report: Report): HTMLElement {
   const failed = real.filter(({ outcome }) => outcome === 'failed').length;
   const facts = [
     originText(origin),
-    real.length > 0 && counted(real.length, 'input') + (failed > 0 ? `, ${failed} failed` : ''),
+    real.length > 0 && counted(real.length, 'input') + (failed > 0 ? `, ${formatCount(failed)} failed` : ''),
     date,
     !editor && files.length > 0 && `embeds the source of ${counted(files.length, 'file')}`,
   ];
@@ -65,12 +65,12 @@ function comparedSets({ model: { comparison, sets }, sides }: Report): Child {
       editor!.postMessage({ type: 'compareSets', a, b });
     };
     const options = sets.map(({ name, inputs }) =>
-      h('option', { value: name, selected: name === sides[index].name }, `${name} (${inputs})`),
+      h('option', { value: name, selected: name === sides[index].name }, `${name} (${formatCount(inputs)})`),
     );
     return h('select', { 'aria-label': `Set ${'AB'[index]}`, change }, options);
   };
   const [a, b] = sides.map((side, index) =>
-    h('span.set', {}, sideMark(side), editor ? choice(index) : `${side.name} (${side.size})`),
+    h('span.set', {}, sideMark(side), editor ? choice(index) : `${side.name} (${formatCount(side.size)})`),
   );
   return h('div.sets', {}, a, h('span.hint', {}, 'against'), b);
 }

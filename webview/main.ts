@@ -5,6 +5,7 @@ import './styles/tables.css';
 import './styles/function.css';
 import './styles/charts.css';
 import { type HostMessage, isHostMessage } from '../src/report/page/protocol';
+import { embeddedLines, sentLines } from './data-lines';
 import { h } from './dom';
 import { editor } from './host';
 import { Page } from './page';
@@ -15,17 +16,11 @@ let page: Page | undefined;
 /** What the editor asked for before it sent the profile. */
 const waiting: HostMessage[] = [];
 
-function unpacked(part: Uint8Array): Promise<string> {
-  return new Response(
-    new Response(part as BodyInit).body!.pipeThrough(new DecompressionStream('gzip')),
-  ).text();
-}
-
-async function receive(message: HostMessage): Promise<void> {
+function receive(message: HostMessage): void {
   if (message.type === 'show') {
-    const report = new Report(await Promise.all(message.parts.map(unpacked)));
+    const report = new Report(sentLines(message.lines));
     page = new Page(root, report, editor?.getState()?.section, page);
-    for (const each of waiting.splice(0)) await receive(each);
+    waiting.splice(0).forEach(receive);
   } else if (!page) waiting.push(message);
   else if (message.type === 'cursor') page.followCursor(message.file, message.offset);
   else if (message.type === 'showPath') page.showPath(message);
@@ -33,15 +28,11 @@ async function receive(message: HostMessage): Promise<void> {
 }
 
 if (editor) {
-  // One at a time: a message may point into the profile that is still being unpacked.
-  let received = Promise.resolve();
-  addEventListener('message', ({ data }) => {
-    if (isHostMessage(data)) received = received.then(() => receive(data)).catch(reportError);
-  });
+  addEventListener('message', ({ data }) => isHostMessage(data) && receive(data));
   editor.postMessage({ type: 'ready' });
 } else {
   const data = document.getElementById('report-data')!;
-  page = new Page(root, new Report([data.textContent]), location.hash.slice(1));
+  page = new Page(root, new Report(embeddedLines(data.textContent)), location.hash.slice(1));
   addEventListener('hashchange', () => page!.showSection(location.hash.slice(1)));
 }
 

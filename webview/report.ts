@@ -8,6 +8,7 @@ import type { Unit } from '../src/graph/unit';
 import type { FileContent } from '../src/profile/profile';
 import type { ReportModel } from '../src/report/page/model';
 import type { PathAddress } from '../src/report/page/protocol';
+import type { DataLine } from './data-lines';
 
 export interface UnitAddress {
   file: number;
@@ -39,15 +40,13 @@ export function addressOf(item: { fileIndex: number; unitIndex: number }): UnitA
 export class Report {
   readonly model: ReportModel;
   readonly sides: Side[];
-  private readonly fileTexts: string[];
+  private readonly fileTexts: DataLine[];
   private readonly files: (FileContent & { lines: Lines })[] = [];
   private readonly idsByUnit: number[][][];
   private readonly functions: Map<string, FunctionCoverage>;
 
-  /** `parts` are runs of whole lines. */
-  constructor(parts: string[]) {
-    const [compared, rest, ...fileTexts] = parts.flatMap((part) => part.trimEnd().split('\n'));
-    const model = (this.model = { ...JSON.parse(compared), ...JSON.parse(rest) } as ReportModel);
+  constructor([compared, rest, ...fileTexts]: DataLine[]) {
+    const model = (this.model = { ...JSON.parse(compared()), ...JSON.parse(rest()) } as ReportModel);
     const { paths, comparison, inputs, tally } = model;
     this.fileTexts = fileTexts;
     this.idsByUnit = model.files.map(() => []);
@@ -84,7 +83,7 @@ export class Report {
 
   file(index: number): FileContent & { lines: Lines } {
     if (!this.files[index]) {
-      const content = JSON.parse(this.fileTexts[index]) as FileContent;
+      const content = JSON.parse(this.fileTexts[index]()) as FileContent;
       this.files[index] = { ...content, lines: new Lines(content.source) };
     }
     return this.files[index];

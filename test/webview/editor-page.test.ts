@@ -2,8 +2,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { gzipSync } from 'node:zlib';
 import { expect, test, vi } from 'vitest';
+import { packed } from '../../src/editor/analyst/packed';
 import { Store } from '../../src/profile/store';
 import { reportData } from '../../src/report/page/data';
 import { webviewHtml } from '../../src/report/page/html';
@@ -41,11 +41,7 @@ async function hosted() {
     expect(messages.every(isPageMessage)).toBe(true);
     return messages;
   };
-  const show = async (sets) => {
-    const [old] = await page.locator('header').elementHandles();
-    await send({ type: 'show', parts: [new Uint8Array(gzipSync(reportData(profile, { sets })))] });
-    await page.waitForFunction((old) => ![null, old].includes(document.querySelector('header')), old);
-  };
+  const show = (sets) => send({ type: 'show', lines: reportData(profile, { sets }).map(packed) });
   return { page, profile, source: readFileSync(join(dir, 'customer.js'), 'utf8'), send, received, show };
 }
 

@@ -2,7 +2,7 @@ import type { Divergence } from '../../src/analysis/comparison';
 import { formatCount } from '../../src/analysis/figures';
 import { counted } from '../../src/analysis/words';
 import type { ReportComparison } from '../../src/report/page/model';
-import { type Child, fill, h } from '../dom';
+import { type Child, fill, h, onceInView } from '../dom';
 import { type Focus, PARTING, shownPath } from '../function/focus';
 import type { FunctionView } from '../function/view';
 import { editor } from '../host';
@@ -62,7 +62,7 @@ export class DivergencesSection implements Section {
           h('p.hint', {}, `The first ${formatCount(divergences.length)} are listed.`),
         divergences.length >= SEARCH_FROM && searchBox('Find a function or file', search),
       ],
-      outro: spectraOverview(this.context),
+      outro: onceInView(() => spectraOverview(this.context)),
       row: (finding) => this.row(finding),
       focus: (finding) => this.focus(finding),
     });
@@ -75,7 +75,7 @@ export class DivergencesSection implements Section {
   }
 
   private renderNone(container: HTMLElement): void {
-    const { sets, only, pathless } = this.comparison;
+    const { sets, only, pathless, suspects } = this.comparison;
     const [a, b] = sets;
     const swap =
       editor && link('Swap the sets', () => editor!.postMessage({ type: 'compareSets', a: b, b: a }));
@@ -89,7 +89,12 @@ export class DivergencesSection implements Section {
           {},
           `No divergence: "${b}" takes no ${pathless ? 'branch' : 'path'} that "${a}" does not take too.`,
         ),
-        h('p', {}, 'Values can still differ: the same decisions can compute different results.'),
+        h(
+          'p',
+          {},
+          'Values can still differ: the same decisions can compute different results.',
+          suspects.length > 0 && ' Suspects ranks the lines.',
+        ),
         only[a].paths > 0 &&
           h(
             'p',

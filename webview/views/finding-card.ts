@@ -36,7 +36,8 @@ export function findingCard(report: Report, finding: Divergence, { reveal, choos
     startHint(report.code(addressOf(finding)), report.decode(pathIds[0]).start);
   const others = instead.map((each) => [
     step(each),
-    h('span.hint', {}, ` in ${counted(each.inputs, 'input')}`),
+    ' ',
+    h('span.hint.unbroken', {}, `in ${counted(each.inputs, 'input')}`),
   ]);
   const otherWay =
     others.length > 0

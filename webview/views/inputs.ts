@@ -1,4 +1,4 @@
-import { formatCount, percent } from '../../src/analysis/figures';
+import { formatCount, percent, type Ratio } from '../../src/analysis/figures';
 import { type Child, fill, h } from '../dom';
 import { lineChart } from '../parts/chart';
 import { checkbox, type Matcher, Pager, searchBox } from '../parts/controls';
@@ -18,11 +18,13 @@ export function inputsSection({ report }: SectionContext): Section | undefined {
 function render({ model, sides }: Report, container: HTMLElement): void {
   const { cumulative, inputs, coverage } = model;
   const measures = SHOWN_MEASURES.filter(({ measure }) => coverage.total[measure].total > 0);
+  const ratioAt = (index: number, measure: (typeof measures)[number]['measure']): Ratio => ({
+    covered: cumulative[index][measure],
+    total: coverage.total[measure].total,
+  });
   // Loading counts from the start, so what the first input itself adds is not known.
   const gains = (index: number): number[] =>
-    measures.map(
-      ({ measure }) => index && cumulative[index][measure].covered - cumulative[index - 1][measure].covered,
-    );
+    measures.map(({ measure }) => index && cumulative[index][measure] - cumulative[index - 1][measure]);
   const adds = (index: number): boolean => index === 0 || gains(index).some(Boolean);
   const hasSets = model.sets.some(({ name }) => name !== 'passed' && name !== 'failed');
   let matches: Matcher | undefined;
@@ -35,7 +37,7 @@ function render({ model, sides }: Report, container: HTMLElement): void {
       return side ? sideName(side) : h('span.set', {}, set);
     });
     const cells = gains(index).map((gain, at) =>
-      ratioCell(cumulative[index][measures[at].measure], gain > 0 && h('b', {}, `+${formatCount(gain)}`)),
+      ratioCell(ratioAt(index, measures[at].measure), gain > 0 && h('b', {}, `+${formatCount(gain)}`)),
     );
     return h(
       'tr',
@@ -69,7 +71,7 @@ function render({ model, sides }: Report, container: HTMLElement): void {
   const turns = [...cumulative.keys()].filter((index) => adds(index) || index === cumulative.length - 1);
   const series = measures.map(({ measure, title }) => ({
     name: title,
-    points: turns.map((index): [number, number] => [index + 1, percent(cumulative[index][measure])]),
+    points: turns.map((index): [number, number] => [index + 1, percent(ratioAt(index, measure))]),
   }));
   fill(
     container,

@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import { gunzipSync } from 'node:zlib';
+import { inflateRawSync } from 'node:zlib';
 import type { Comparison } from '../../analysis/comparison';
 import { countFiles, type UnitCounts } from '../../analysis/counts';
 import { type Coverage, coverageOf, type FileCoverage } from '../../analysis/coverage';
@@ -68,7 +68,7 @@ export class Analyst {
   private stored!: { bytes: Buffer; file: string };
   private compared: Compared | undefined;
   private comparing: Promise<unknown> = Promise.resolve();
-  private profileForPage: Uint8Array | undefined;
+  private profileForPage: Uint8Array[] | undefined;
 
   open(file: string): void {
     this.stored = { bytes: Buffer.concat([...readChunks(file, file)]), file };
@@ -118,21 +118,21 @@ export class Analyst {
 
   /** Does the slow part of `report` ahead of time. */
   prepareReport(): void {
-    this.profileForPage ??= packed(profileData(this.subject.profile, this.coverage));
+    this.profileForPage ??= profileData(this.subject.profile, this.coverage).map(packed);
   }
 
-  /** The parts of the page's data. */
+  /** The page's data. */
   async report(): Promise<Uint8Array[]> {
     this.prepareReport();
     await this.comparing;
     return [
       this.compared?.forPage ?? packed(comparisonData(this.subject.profile, undefined)),
-      this.profileForPage!,
+      ...this.profileForPage!,
     ];
   }
 
   async saveReport(file: string): Promise<void> {
-    writeFileSync(file, standaloneHtml(gunzipSync(Buffer.concat(await this.report()))));
+    writeFileSync(file, standaloneHtml((await this.report()).map((line) => inflateRawSync(line))));
   }
 
   findingsIn(file: number): Finding[] {

@@ -1,7 +1,7 @@
-import { constants, gzipSync } from 'node:zlib';
+import { deflateRawSync } from 'node:zlib';
 
-/** Data for the page, which may lie at the other end of a network. */
-export function packed(data: Uint8Array): Uint8Array {
-  // A small Buffer shares its memory with others, which must not travel with it.
-  return new Uint8Array(gzipSync(data, { level: constants.Z_BEST_SPEED }));
+/** A line of data for the page, which may lie at the other end of a network. */
+export function packed(line: Uint8Array): Uint8Array {
+  // A small Buffer shares its memory with others, which must not travel with it. Higher levels gain little.
+  return new Uint8Array(deflateRawSync(line, { level: 4 }));
 }

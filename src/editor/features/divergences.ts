@@ -56,7 +56,7 @@ function nothingFound({ findings, summary, isComparing }: OpenProfile): string {
   if (isComparing) return 'Comparing the sets…';
   if (findings) {
     const [a, b] = findings.sets;
-    return `No divergence: "${b}" took no path that "${a}" didn't. Their values can still differ.`;
+    return `No divergence: "${b}" took no path that "${a}" didn't. Their values can still differ: see Suspect Lines.`;
   }
   if (!summary.hasCounts) return 'This profile holds no paths. What it found is in the report.';
   const sizeOf = (set: string): number => summary.sets.find(({ name }) => name === set)?.inputs ?? 0;

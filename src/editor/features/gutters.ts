@@ -17,9 +17,15 @@ export const gutters: Feature = ({ profiles }) => {
   const publish = reporting(() => publisher.publish(profiles.current));
   // VS Code moves the marks of a visible file as it is edited, but draws them afresh from what we first gave it.
   const publishIfEdited = debounced(200, () => publisher.hasOutdatedFile() && publish());
+  // It holds up the analyst, so it waits until VS Code has asked for the marks of the visible files.
+  // A failure shows when the report is asked for.
+  const prepareReport = debounced(1000, () => profiles.current?.ask.prepareReport().catch(() => {}));
   return [
     publisher,
-    profiles.onDidOpen(publish),
+    profiles.onDidOpen(async () => {
+      await publish();
+      prepareReport();
+    }),
     vscode.window.onDidChangeActiveTextEditor(publishIfEdited),
     vscode.workspace.onDidChangeTextDocument(({ document }) => document.isDirty || publishIfEdited()),
     command('showCoverage', () => publisher.publish(profiles.require())),

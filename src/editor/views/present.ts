@@ -2,13 +2,14 @@ import * as vscode from 'vscode';
 import { commandId, execute, setContext } from '../commands';
 import type { Services } from '../services';
 
-/** After a run that the user asked for: the panel, the best finding in its source, and the report beside it. */
+/** After a run that the user asked for: the panel, the best finding or suspect in its source, and the report beside it. */
 export async function present(
   { profiles, report }: Services,
   view = 'divergences',
   section?: string,
 ): Promise<void> {
-  const best = profiles.require().findings?.divergences.items[0];
+  const { findings } = profiles.require();
+  const best = findings?.divergences.items[0] ?? findings?.suspects[0];
   // A view that only some profiles have can't take the focus until it exists.
   await setContext(`${view}Shown`, true);
   await vscode.commands.executeCommand(`${commandId(view)}.focus`);

@@ -12,7 +12,7 @@ export class ReportPanel implements vscode.Disposable {
   private panel: vscode.WebviewPanel | undefined;
   /** The profile that the page has been sent. Its messages hold indexes into this one. */
   private shown: OpenProfile | undefined;
-  private isListening = false;
+  private hasLoaded = false;
   /** Counts the reasons to send the profile; only the latest is acted on. */
   private turn = 0;
   private pending: HostMessage | undefined;
@@ -24,10 +24,7 @@ export class ReportPanel implements vscode.Disposable {
     private readonly litPath: LitPath,
   ) {
     const followCursor = debounced(150, () => this.sendCursor());
-    // After the gutters, and before anyone asks. If it fails, it fails again when they do.
-    const prepare = debounced(1000, () => profiles.current?.ask.prepareReport().catch(() => {}));
     this.disposables = [
-      profiles.onDidOpen(prepare),
       profiles.onDidChange(reporting(() => (profiles.current ? this.sendProfile() : this.panel?.dispose()))),
       vscode.window.onDidChangeTextEditorSelection(({ kind }) => {
         const { Keyboard, Mouse } = vscode.TextEditorSelectionChangeKind;
@@ -37,9 +34,19 @@ export class ReportPanel implements vscode.Disposable {
   }
 
   show({ section, preserveFocus = true }: { section?: string; preserveFocus?: boolean } = {}): void {
-    this.profiles.require();
-    if (this.panel) this.panel.reveal(undefined, preserveFocus);
-    else this.panel = this.create(preserveFocus);
+    const profile = this.profiles.require();
+    if (this.panel) {
+      const { viewColumn } = this.panel;
+      const wouldHideSource = vscode.window.visibleTextEditors.some(
+        (editor) => editor.viewColumn === viewColumn && profile.fileOf(editor.document.uri) !== undefined,
+      );
+      const { One, Two } = vscode.ViewColumn;
+      this.panel.reveal(wouldHideSource ? (viewColumn === One ? Two : One) : undefined, preserveFocus);
+    } else {
+      this.panel = this.create(preserveFocus);
+      // VS Code keeps the message until the page is there, so the data travels while it loads.
+      void reporting(() => this.sendProfile())();
+    }
     if (section) this.tell({ type: 'showSection', section });
   }
 
@@ -67,7 +74,7 @@ export class ReportPanel implements vscode.Disposable {
     webview.html = webviewHtml();
     panel.onDidDispose(() => {
       this.panel = this.shown = this.pending = undefined;
-      this.isListening = false;
+      this.hasLoaded = false;
       this.turn++;
     });
     return panel;
@@ -75,8 +82,9 @@ export class ReportPanel implements vscode.Disposable {
 
   private async act(message: PageMessage): Promise<unknown> {
     if (message.type === 'ready') {
-      this.isListening = true;
-      return this.sendProfile();
+      const isReload = this.hasLoaded;
+      this.hasLoaded = true;
+      return isReload && this.sendProfile();
     }
     const profile = this.shown;
     if (!profile) return undefined;
@@ -101,10 +109,10 @@ export class ReportPanel implements vscode.Disposable {
     const profile = this.profiles.current;
     const turn = ++this.turn;
     this.shown = undefined;
-    if (!profile || profile.isComparing || !this.isListening) return;
-    const parts = await profile.ask.report();
+    if (!profile || profile.isComparing || !this.panel) return;
+    const lines = await profile.ask.report();
     if (turn !== this.turn) return;
-    void this.panel!.webview.postMessage({ type: 'show', parts } satisfies HostMessage);
+    void this.panel.webview.postMessage({ type: 'show', lines } satisfies HostMessage);
     this.shown = profile;
     if (this.pending) this.tell(this.pending);
     this.pending = undefined;

@@ -22,18 +22,18 @@ export interface ReportDataOptions {
   sets?: [string, string];
 }
 
-/** What the page shows of a profile. */
+/** What the page shows of a profile, as lines of JSON. */
 export function reportData(
   profile: Profile,
   { sets = comparableSets(profile) }: ReportDataOptions = {},
-): Buffer {
-  return Buffer.concat([
+): Buffer[] {
+  return [
     comparisonData(profile, sets && compareSets(profile, ...sets)),
-    profileData(profile, coverageOf(profile)),
-  ]);
+    ...profileData(profile, coverageOf(profile)),
+  ];
 }
 
-/** The first part of `reportData`. */
+/** The first line of `reportData`. */
 export function comparisonData(profile: Profile, comparison: Comparison | undefined): Buffer {
   const hasBothOutcomes = listSets(profile).every(
     ({ name, inputs }) => inputs > 0 || (name !== 'passed' && name !== 'failed'),
@@ -43,20 +43,19 @@ export function comparisonData(profile: Profile, comparison: Comparison | undefi
     comparison: comparison && reportComparison(profile, comparison),
     matrix: matrixSets && pathMatrix(profile, [matrixSets[1], matrixSets[0]]),
   };
-  return Buffer.from(`${JSON.stringify(model)}\n`);
+  return Buffer.from(JSON.stringify(model));
 }
 
 /** The rest of it. Files have lines of their own, so that the page parses only those it opens. */
-export function profileData(profile: Profile, coverage: Coverage): Buffer {
+export function profileData(profile: Profile, coverage: Coverage): Buffer[] {
   const model = Buffer.from(JSON.stringify(profileModel(profile, coverage)));
-  const lineEnd = Buffer.from('\n');
-  const lines = [model, ...profile.files.flatMap(({ json }) => [lineEnd, json])];
+  const lines = [model, ...profile.files.map(({ json }) => json)];
   if (lines.reduce((bytes, { length }) => bytes + length, 0) > MOST_MEGABYTES * 1e6) {
     throw new UsageError(
       `the report of "${profile.name}" would be over ${MOST_MEGABYTES} MB, more than a browser opens. Profile fewer files, with \`include\`.`,
     );
   }
-  return Buffer.concat(lines);
+  return lines;
 }
 
 function profileModel(profile: Profile, coverage: Coverage): ProfileModel {
@@ -82,9 +81,9 @@ function profileModel(profile: Profile, coverage: Coverage): ProfileModel {
     coverage,
     cumulative: cumulativeCoverage(profile).map(({ input, statements, branches, paths }) => ({
       input,
-      statements,
-      branches,
-      paths,
+      statements: statements.covered,
+      branches: branches.covered,
+      paths: paths.covered,
     })),
   };
 }

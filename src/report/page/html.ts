@@ -2,15 +2,15 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { bundlePath } from '../../common/files';
 
-/** The editor's page. It holds no data: it sends `ready` and waits for `show`. */
+/** The editor's page. It holds no data: it waits for `show`. */
 export function webviewHtml(): string {
   return page('');
 }
 
 /** The same page with its data, as one file. */
-export function standaloneHtml(data: Uint8Array): string {
+export function standaloneHtml(lines: Buffer[]): string {
   // In JSON, `<` occurs only inside strings, where the escape means the same.
-  const json = new TextDecoder().decode(data).replaceAll('<', '\\u003c');
+  const json = lines.join('\n').replaceAll('<', '\\u003c');
   return page(`<script type="application/jsonl" id="report-data">${json}</script>\n`);
 }
 

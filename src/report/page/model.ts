@@ -1,7 +1,6 @@
 /** What the page is given: lines of JSON with a `ComparisonModel`, a `ProfileModel`, and each file's `FileContent`. */
 import type { Comparison } from '../../analysis/comparison';
 import type { Coverage } from '../../analysis/coverage';
-import type { CumulativeRow } from '../../analysis/cumulative';
 import type { PathMatrix } from '../../analysis/path-matrix';
 import type { PathTally } from '../../analysis/path-tally';
 import type { SetSize } from '../../analysis/sets';
@@ -24,8 +23,8 @@ export interface ProfileModel {
   /** Of all inputs and background work. */
   tally: PathTally;
   coverage: Coverage;
-  /** `input` is an index into `inputs`. */
-  cumulative: (Pick<CumulativeRow, 'statements' | 'branches' | 'paths'> & { input: number })[];
+  /** `input` is an index into `inputs`. The others say how much of `coverage.total` is covered by then. */
+  cumulative: Record<'input' | 'statements' | 'branches' | 'paths', number>[];
 }
 
 export interface ComparisonModel {

@@ -9,7 +9,7 @@ export interface PathAddress {
 }
 
 export type PageMessage =
-  /** The page has loaded, or loaded again, and waits for `show`. */
+  /** The page has loaded, or has loaded again and lost its data. */
   | { type: 'ready' }
   /** Select these offsets of the profiled source. */
   | { type: 'openSource'; file: number; start: number; end: number }
@@ -20,8 +20,8 @@ export type PageMessage =
   | { type: 'debugInput'; input: number; file: number; line: number };
 
 export type HostMessage =
-  /** The parts of `reportData`, each gzipped. Bytes cross to the page without being serialised again. */
-  | { type: 'show'; parts: Uint8Array[] }
+  /** The lines of `reportData`, each deflated. Bytes cross to the page without being serialised again. */
+  | { type: 'show'; lines: Uint8Array[] }
   /** The cursor is at this offset of the profiled source. */
   | { type: 'cursor'; file: number; offset: number }
   | ({ type: 'showPath' } & PathAddress)
@@ -35,7 +35,7 @@ type Checks<Message extends { type: string }> = {
 
 const index: Check = (value) => Number.isSafeInteger(value) && (value as number) >= 0;
 const text: Check = (value) => typeof value === 'string';
-const parts: Check = (value) => Array.isArray(value) && value.every((part) => part instanceof Uint8Array);
+const lines: Check = (value) => Array.isArray(value) && value.every((line) => line instanceof Uint8Array);
 const address = { file: index, unit: index, number: index };
 
 function guard<Message extends { type: string }>(checks: Checks<Message>) {
@@ -56,7 +56,7 @@ export const isPageMessage = guard<PageMessage>({
 });
 
 export const isHostMessage = guard<HostMessage>({
-  show: { parts },
+  show: { lines },
   cursor: { file: index, offset: index },
   showPath: address,
   showSection: { section: text },

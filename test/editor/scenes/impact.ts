@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { writeFiles } from '../../support';
-import { profileInputs, stage } from '../stage';
+import { eventually, profileInputs, stage } from '../stage';
 
 const FEE = `exports.fee = (weight) => {
   if (weight > 10) return 9;
@@ -25,6 +25,7 @@ export function changeImpact() {
       },
     });
     await profileInputs(join(project, 'fee.inputs.json'), 'letters');
+    await eventually(() => code.marginLines('fee.js', '.coverage-deco-hit')).toContain(2);
     writeFiles(project, { 'fee.js': FEE.replace('return 9', 'return weight > 15 ? 12 : 9') });
 
     await code.command('Path Spectra: Show Change Impact');

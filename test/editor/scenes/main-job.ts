@@ -67,6 +67,14 @@ export function mainJob() {
     await code.webview.locator('h1', { hasText: 'year-2000' }).waitFor();
   });
 
+  test('the report moves aside rather than cover the deciding line', async () => {
+    const { code, example } = stage;
+    await code.command('View: Join All Editor Groups');
+    await profileInputs(join(example, 'year-2000.inputs.json'), '2000s against 1900s');
+    await code.webview.locator('h1', { hasText: 'year-2000' }).waitFor();
+    await code.line('customer.js', 'if (hasDegree)').waitFor();
+  });
+
   test('compares any two sets', async () => {
     const { code } = stage;
     const compare = async (a, b) => {

@@ -29,7 +29,7 @@ test('writes one file, says that it embeds source, and holds no environment valu
 test('leaves out the details that no view shows', () => {
   const profile = new Store({ cwd: profiledExample('three-ifs') }).read();
   const data = reportData({ ...profile, details: { surroundings: { '.env': 'canary' } } });
-  expect(new TextDecoder().decode(data)).not.toContain('canary');
+  expect(data.join()).not.toContain('canary');
 });
 
 test('refuses bad usage, and writes nothing', () => {
@@ -51,13 +51,13 @@ test('refuses bad usage, and writes nothing', () => {
 
 test('messages are checked on arrival', () => {
   expect(isPageMessage({ type: 'openSource', file: 0, start: 1, end: 2 })).toBe(true);
-  expect(isHostMessage({ type: 'show', parts: [new Uint8Array()] })).toBe(true);
+  expect(isHostMessage({ type: 'show', lines: [new Uint8Array()] })).toBe(true);
   const bad = [
     null,
     'ready',
     { type: 'constructor' },
     { type: 'openSource', file: -1, start: 1, end: 2 },
-    { type: 'show', parts: [''] },
+    { type: 'show', lines: [''] },
   ];
   expect(bad.filter((message) => isPageMessage(message) || isHostMessage(message))).toEqual([]);
 });
