@@ -1,6 +1,7 @@
 /** Runs in the user's process: tells which files it looks at, so that a changed data file finds its tests. */
 // A default import would make every process copy the module.
 import fs = require('node:fs');
+import { syncBuiltinESMExports } from 'node:module';
 import { resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { framelessTrap } from './impact/frameless-trap';
@@ -60,4 +61,6 @@ export function watchReads(onRead: (path: string) => void, isOwned: () => boolea
     watch(fs.promises, name, look);
   }
   for (const realpath of [fs.realpath, fs.realpathSync]) watch(realpath, 'native', 'probe');
+  // The runner may have imported these functions by name already, and the tests would get the same ones.
+  syncBuiltinESMExports();
 }

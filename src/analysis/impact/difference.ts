@@ -5,6 +5,7 @@ import type { WorkingTree } from '../../inputs/impact/working-tree';
 import type { Profile } from '../../profile/profile';
 import { Alignment, type Side } from './align';
 import { FileChanges, linkPrerequisites, type TracedChange } from './changes';
+import { globsOf } from './imports';
 import { mayInherit } from './lookups';
 import { Project } from './project';
 import type { Change, ChangeKind } from './result';
@@ -63,7 +64,7 @@ export class Difference {
       if (tree.hasChanged(path, print)) this.compareOther(path);
     const added = [...tree.paths].filter((path) => !profiled.has(path) && !(path in files));
     if (this.surroundings.isWhole) for (const path of added) this.addFile(path);
-    if (added.length > 0) this.findRedirections();
+    if (added.length > 0) this.findRedirections(added);
     linkPrerequisites(this.traced);
     // Last, as they are left out where nobody read the text, and ids should have no gaps.
     this.traced.sort((a, b) => Number(a.isTextOnly ?? false) - Number(b.isTextOnly ?? false));
@@ -152,9 +153,14 @@ export class Difference {
     else this.compareOther(path);
   }
 
-  /** A new file may be found before the one that an import used to reach. */
-  private findRedirections(): void {
+  /** A new file may be found before the one that an import used to reach, or match a pattern of imports. */
+  private findRedirections(added: string[]): void {
     const { before, after } = this.projects;
+    for (const file of before.filesWith('import.meta.glob')) {
+      const starts = file.actions.flatMap((call) => globsOf(file, call));
+      if (added.some((path) => starts.some((start) => path.startsWith(start))))
+        this.add('LC', file.path, 'import.meta.glob');
+    }
     for (const path of before.loaded()) {
       for (const specifier of before.specifiersOf(path)) {
         const target = after.resolve(path, specifier);

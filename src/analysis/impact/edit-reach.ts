@@ -118,6 +118,9 @@ export class EditReach {
         ) && (id ? !isReady(otherFile, mention) : !!tree);
       if (mentions.some(isEarly)) reach.broken(file.path);
     }
+    const offered = other ? exportKeys(otherFile, other) : [];
+    for (const key of offered)
+      if (!exportKeys(file, file.root).includes(key)) reach.addedExport(file.path, key);
     for (const key of tree ? exportKeys(file, tree) : []) {
       if (exportKeys(otherFile, otherFile.root).includes(key)) continue;
       for (const importer of this.otherProject.filesWith(key)) {

@@ -1,4 +1,5 @@
 /** Where a file takes another's export in. */
+import { posix } from 'node:path';
 import { WHOLE } from './effects';
 import { ANY_FILE, type Project } from './project';
 import type { SourceFile } from './source-file';
@@ -70,8 +71,20 @@ export function usesOfExport(project: Project, importer: SourceFile, path: strin
     const isMatch =
       specifier === undefined ? isLoader : (isLoader || specifier.startsWith('.')) && leadsThere(specifier);
     if (isMatch) useWhole(call);
+    else if (globsOf(importer, call).some((start) => path.startsWith(start)))
+      uses.push({ kind: 'site', tree: call });
   }
   return uses;
+}
+
+/** For Vite's `import.meta.glob`, how the paths that it can match start. */
+export function globsOf({ path }: SourceFile, call: Tree): string[] {
+  const [callee, patterns] = call.kids;
+  if (callee.kids[0]?.type !== 'MetaProperty' || keyOf(callee) !== 'glob' || !patterns) return [];
+  return (patterns.type === 'ArrayExpression' ? patterns.kids : [patterns]).map((pattern) => {
+    const start = /^\.[^*?{[(]*\//.exec(stringIn(pattern) ?? '')?.[0];
+    return start ? posix.join(path, '..', start).replace(/^\.\/$/, '') : '';
+  });
 }
 
 /** True in `module.exports = other` and `module.exports = { ...other }`. */

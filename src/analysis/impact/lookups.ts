@@ -4,9 +4,9 @@ import type { Project } from './project';
 import type { SourceFile } from './source-file';
 import { chainOf, closest, isClass, isFunction, keyOf, kid, rootOf, type Tree } from './tree';
 
-/** The language and its library call these without naming them. */
+/** The language, Node or a test runner looks for these on any object that it is handed. */
 const IMPLICIT =
-  /^(constructor|toString|toLocaleString|valueOf|toJSON|then|next|return|throw|length|inspect|handleEvent)$/;
+  /^(constructor|toString|toLocaleString|valueOf|toJSON|then|next|return|throw|length|inspect|handleEvent|asymmetricMatch|write|end|pipe|destroy|on|once|emit)$/;
 const ENUMERATING = /^(Object|Reflect|JSON)$/;
 
 export function isImplicit(project: Project, file: SourceFile, owner: string, key: string): boolean {

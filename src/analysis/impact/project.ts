@@ -14,7 +14,7 @@ const WORDS = /[\w$]+/g;
 const WHOLE_WORD = /^[\w$]+$/;
 const RELATIVE = /['"`](\.\.?(?:\/[^'"`\n]*)?)['"`]/g;
 const BARE = /\b(?:from|import|require)\s*\(?\s*['"]([^.'"\s][^'"\s]*)['"]/g;
-const WORKED_OUT = /\b(?:import|require)\s*\(\s*(?!(['"])[^'"\n]*\1\s*[,)])[^\s)]/;
+const WORKED_OUT = /\bimport\.meta\.glob\b|\b(?:import|require)\s*\(\s*(?!(['"])[^'"\n]*\1\s*[,)])[^\s)]/;
 
 export class Project {
   private readonly parsed = new Map<string, SourceFile | undefined>();

@@ -159,6 +159,22 @@ export class Reach {
     }
   }
 
+  /** An ES module's new export may hide one that an `export *` gave, or show in a list of the module's names. */
+  addedExport(path: string, key: string): void {
+    if (!this.isNew(`added ${key} ${path}`)) return;
+    const { project } = this.program;
+    for (const importer of project.importersOf(path)) {
+      const file = project.file(importer);
+      for (const use of file ? usesOfExport(project, file, path, key) : []) {
+        if (use.kind === 'variable') this.variable(file!, use.id.name!, use.id);
+        else if (use.kind === 'export' && use.key === key) this.addedExport(importer, key);
+        // Following a namespace that is exported under a name would select all users of a library.
+        else if (use.kind === 'site' && !use.tree.parent!.type.startsWith('Export'))
+          this.site(file!, use.tree);
+      }
+    }
+  }
+
   /** An inputs file calls the function that it names, and a runner whatever its set-up files export. */
   private isCalledFromOutside(path: string, key: string): boolean {
     const { project, suite } = this.program;

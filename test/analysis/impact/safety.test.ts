@@ -3,11 +3,20 @@ import { expect, test } from 'vitest';
 import { runnerProject } from '../../hooks/runners/support';
 import { api, edit, impactOf, spectra } from './support';
 import { TRICKY_EDITS } from './tricky-edits';
+import { TRICKY_MODULE_EDITS } from './tricky-module-edits';
 
+const REQUIRES = "const { equal } = require('node:assert');\nconst lib = require('./lib');";
+const ALL = Object.entries(TRICKY_EDITS);
 const RUNNERS = {
-  'node:test': { header: "const { it } = require('node:test');", command: ['node', '--test'] },
-  mocha: { header: '', command: ['mocha', '*/*.test.js'] },
-  jest: { header: '', command: ['jest', '-i'] },
+  'node:test': { header: `const { it } = require('node:test');\n${REQUIRES}`, command: ['node', '--test'] },
+  mocha: { command: ['mocha', '*/*.test.js'], cases: ALL.filter(([, each]) => !each.stopsLoading) },
+  jest: { command: ['jest', '-i'] },
+  vitest: {
+    header: "import { equal } from 'node:assert';\nimport * as lib from './lib';",
+    command: ['vitest', 'run', '--globals', '--pool=threads'],
+    cases: Object.entries(TRICKY_MODULE_EDITS),
+    extension: 'ts',
+  },
 };
 
 const within = (folder: string, files: object = {}) =>
@@ -15,13 +24,18 @@ const within = (folder: string, files: object = {}) =>
 
 test.each(Object.entries(RUNNERS))(
   '%s: each test that ends differently was selected',
-  (runner, { header, command }) => {
-    const cases = Object.entries(TRICKY_EDITS).filter(([, each]) => runner !== 'mocha' || !each.stopsLoading);
+  (_, runner) => {
+    const { header, command, cases, extension } = {
+      header: REQUIRES,
+      cases: ALL,
+      extension: 'js',
+      ...runner,
+    };
     const files = cases.map(([name, { lib, tests, others }]) =>
       within(name, {
         ...others,
-        'lib.js': lib,
-        'lib.test.js': `${header}\nconst { equal } = require('node:assert');\nconst lib = require('./lib');\n${tests}`,
+        [`lib.${extension}`]: lib,
+        [`lib.test.${extension}`]: `${header}\n${tests}`,
       }),
     );
     const dir = runnerProject(Object.assign({}, ...files));
@@ -43,7 +57,7 @@ test.each(Object.entries(RUNNERS))(
     const broken = cases.map(([name]) =>
       before.filter((each) => each.startsWith(`${name}/`) && !after.includes(each)),
     );
-    expect(cases.filter((_, index) => broken[index].length === 0).map(([name]) => name)).toEqual([]);
+    expect.soft(cases.filter((_, index) => broken[index].length === 0).map(([name]) => name)).toEqual([]);
     expect(broken.flatMap((tests, index) => tests.filter((each) => !selected[index].includes(each)))).toEqual(
       [],
     );

@@ -20,7 +20,7 @@ const stopping = (lib: string, from: string, to: string, others = {}): TrickyEdi
   edits: { [Object.keys(others)[0] ?? 'lib.js']: [from, to] },
   stopsLoading: true,
 });
-const twice = (check: string): string => `it('first', () => ${check}); it('second', () => ${check});`;
+export const twice = (check: string): string => `it('first', () => ${check}); it('second', () => ${check});`;
 
 export const TRICKY_EDITS: Record<string, TrickyEdit> = {
   'cached-data': {
