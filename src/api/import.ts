@@ -1,4 +1,4 @@
-import { DEFAULT_NAME } from '../inputs/command/record';
+import { DEFAULT_NAME } from '../inputs/command/launch';
 import { noteStart, type ReportChoice, ReportImporter } from '../inputs/import-reports';
 import { checkSetName, type JoinOptions, joinProfiles, whatStays } from '../profile/join';
 import { withLock } from '../profile/lock';

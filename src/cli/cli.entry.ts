@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { abandonedRecordings } from '../hooks/abandoned';
-import { Store } from '../profile/store';
+import { StoreFolder } from '../profile/store-folder';
 import { addProfile } from './commands/profile';
 import { addRun } from './commands/run';
 import { addInputs } from './commands/inputs';
@@ -24,24 +24,28 @@ const program = new Command('path-spectra')
   .exitOverride()
   .hook('preAction', (_, command) => {
     const options = command.opts<CommonOptions>();
-    if (abandonedRecordings(new Store(options)).length > 0)
+    if (abandonedRecordings(new StoreFolder(options)).length > 0)
       loadApi().recoverRecordings(options).forEach(tell);
   });
 
-addProfile(program);
-addRun(program);
-addInputs(program);
-addCoverage(program);
-addCompare(program);
-addReport(program);
-addImpact(program);
-addSir(program);
-addAxioms(program);
-addSoak(program);
-addShared(program);
-addMerge(program);
-addImport(program);
-addInstrument(program);
+const COMMANDS = [
+  addProfile,
+  addRun,
+  addInputs,
+  addCoverage,
+  addCompare,
+  addReport,
+  addImpact,
+  addSir,
+  addAxioms,
+  addSoak,
+  addShared,
+  addMerge,
+  addImport,
+  addInstrument,
+];
+// Every test run waits for this, and defining the other commands takes a few milliseconds.
+for (const add of process.argv[2] === 'run' ? [addRun] : COMMANDS) add(program);
 
 // A reader such as `head` may close the pipe before the output ends.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

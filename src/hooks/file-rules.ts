@@ -1,6 +1,6 @@
 import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
-import picomatch from 'picomatch';
+import type Picomatch from 'picomatch';
 import { fileFilter, type FileRule, type FileRules } from './file-filter';
 
 export interface FileChoice {
@@ -28,6 +28,10 @@ const BUILD_FOLDER = /^(?:dist|build|out)$/;
 /** Marks a folder that Istanbul's HTML reporter has written. */
 const HTML_REPORT_ASSET = 'sort-arrow-sprite.png';
 
+// On demand, as most runs name no glob.
+// eslint-disable-next-line @typescript-eslint/no-require-imports
+const picomatch = (): typeof Picomatch => require('picomatch') as typeof Picomatch;
+
 function realPath(path: string): string {
   return existsSync(path) ? realpathSync(path) : path;
 }
@@ -36,7 +40,7 @@ function ruleFor(glob: string, base: string): FileRule {
   const spelled = sep === '/' ? glob : glob.replaceAll(sep, '/');
   const literal = resolve(base, spelled);
   // What exists is taken at its word, even with brackets in its name.
-  const scanned = existsSync(literal) ? undefined : picomatch.scan(spelled, { unescape: true });
+  const scanned = existsSync(literal) ? undefined : picomatch().scan(spelled, { unescape: true });
   if (!scanned?.isGlob && !statSync(literal, { throwIfNoEntry: false })?.isDirectory()) {
     const file = realPath(literal);
     return {
@@ -44,8 +48,9 @@ function ruleFor(glob: string, base: string): FileRule {
       pattern: `^${basename(file).replace(/[^\w]/g, '\\$&')}(?:$|/)`,
     };
   }
-  const rest = scanned ? picomatch.scan(spelled).glob.replace(/\/$/, '') : '**';
-  const pattern = [rest, `${rest}/**`].map((each) => picomatch.makeRe(each, { dot: true }).source).join('|');
+  const rest = scanned ? picomatch().scan(spelled).glob.replace(/\/$/, '') : '**';
+  const globs = rest === '**' ? [] : [rest, `${rest}/**`];
+  const pattern = globs.map((each) => picomatch().makeRe(each, { dot: true }).source).join('|');
   const unless = LEFT_OUT.filter(([word]) => !word.test(rest)).map(([, { source }]) => source);
   // Node loads a linked package under its real path.
   return {

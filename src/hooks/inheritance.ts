@@ -3,7 +3,6 @@
  * is taken out again on arrival, so that the program sees the environment that it was given.
  */
 import { syncBuiltinESMExports } from 'node:module';
-import { delimiter } from 'node:path';
 import threads = require('node:worker_threads');
 import {
   apply,
@@ -18,39 +17,10 @@ import {
   stringify,
 } from '../runtime/primordials';
 import { disguise } from './disguise';
+import { type Inheritance, inheritedVariables, preloadOption, shimmedPath, VARIABLE } from './inherited';
 import { processBindings, type SpawnOptions } from './process-bindings';
 
-/** What a process needs to take part in a recording. */
-export interface Inheritance {
-  /** The bundle to preload. */
-  preload: string;
-  /** The recording's folder. */
-  dir: string;
-  owner: string;
-}
-
-const VARIABLE = 'PATH_SPECTRA';
-export const SHIM_FOLDER = 'bin';
 const MAY_RESET_OPTIONS = /NODE_OPTIONS|\.sh\b/;
-
-export const preloadOption = (preload: string): string => `--require ${stringify(preload)}`;
-
-/** The variables to set for a child, given the `NODE_OPTIONS` that it would have had. */
-export function inheritedVariables(
-  inheritance: Inheritance,
-  nodeOptions: string | undefined,
-): Record<string, string> {
-  // First, so that the user's own preloads are profiled too.
-  const option = preloadOption(inheritance.preload);
-  return {
-    NODE_OPTIONS: nodeOptions === undefined ? option : `${option} ${nodeOptions}`,
-    [VARIABLE]: stringify(bare({ ...inheritance })),
-  };
-}
-
-/** A shell script may set `NODE_OPTIONS` itself. The `node` in this folder puts the preload back. */
-export const shimmedPath = ({ dir }: Inheritance, path: string): string =>
-  `${dir}/${SHIM_FOLDER}${delimiter}${path}`;
 
 /** Reads what was handed down, and restores the environment. */
 export function receiveInheritance(): Inheritance | undefined {

@@ -1,4 +1,4 @@
-import { preloadOption } from './inheritance';
+import { preloadOption } from './inherited';
 
 /** A `node` for the front of `PATH`: it puts the preload back in `NODE_OPTIONS`, and runs the next `node`. */
 export function nodeShim(preload: string): string {

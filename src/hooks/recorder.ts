@@ -12,7 +12,7 @@ import { watchExit } from './exit';
 import { fileFilter, type FileRules } from './file-filter';
 import { editsOf, probeRemover } from './function-text';
 import { flushWhenIdle } from './idle';
-import type { Inheritance } from './inheritance';
+import type { Inheritance } from './inherited';
 import { Journal, JOURNAL_EXTENSION, type JournalRecord } from './journal';
 import { commitLiveFrames } from './live-frames';
 import type * as MovedMap from './moved-map.entry';
@@ -27,8 +27,6 @@ export interface RecorderSettings {
   cacheDir: string;
   rules: FileRules;
 }
-
-export const SETTINGS_FILE = 'settings.json';
 
 export class ThreadRecorder implements Recorder {
   owner: string;

@@ -2,8 +2,9 @@ import { readFileSync, renameSync, rmSync, statSync, utimesSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path';
 import { messageOf } from '../common/usage-error';
 import { abandonedRecordings } from '../hooks/abandoned';
-import { SETTINGS_FILE } from '../hooks/recorder';
-import { type Collected, Session, type SessionSettings } from '../hooks/session';
+import { SETTINGS_FILE } from '../hooks/inherited';
+import type { SessionSettings } from '../hooks/recording-folder';
+import { type Collected, Session } from '../hooks/session';
 import type { ProfileBuilder } from '../profile/builder';
 import type { InputInfo, Origin } from '../profile/profile';
 import { Store, type StoreOptions } from '../profile/store';
@@ -41,7 +42,7 @@ function recover(store: Store, dir: string): string | undefined {
   const settings = JSON.parse(readFileSync(join(dir, SETTINGS_FILE), 'utf8')) as SessionSettings;
   if (!settings.purpose) return undefined;
   const { origin } = settings.purpose;
-  const collected = new Session({ dir, settings }).collect();
+  const collected = new Session({ dir, settings, started: Date.now() }).collect();
   const killed = `An earlier recording of "${settings.purpose.name}" was killed`;
   if (collected.counts.size === 0) return `${killed} before it had recorded anything.`;
 

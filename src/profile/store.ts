@@ -1,46 +1,15 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { displayPath, writeAtomically } from '../common/files';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { writeAtomically } from '../common/files';
 import { messageOf, UsageError } from '../common/usage-error';
 import { decodeProfile, encodeProfile } from './format';
 import type { Profile } from './profile';
+import { PROFILE_EXTENSION, StoreFolder } from './store-folder';
 
-export const DEFAULT_STORE = '.path-spectra';
-export const PROFILE_EXTENSION = '.profile';
+export { DEFAULT_STORE, PROFILE_EXTENSION, type StoreOptions } from './store-folder';
 
-export interface StoreOptions {
-  /** What relative paths start from. Default: the process's working directory. */
-  cwd?: string;
-  /** Default: `.path-spectra`. */
-  store?: string;
-  /** The profile's name. Reading defaults to the newest. */
-  profile?: string;
-}
-
-/** The folder that holds profiles, the cache of instrumented files, and the journals of running commands. */
-export class Store {
-  readonly cwd: string;
-  readonly dir: string;
-
-  constructor({ cwd = '.', store = DEFAULT_STORE }: StoreOptions = {}) {
-    this.cwd = resolve(cwd);
-    this.dir = resolve(cwd, store);
-  }
-
-  /** Makes the store, and in it the folder that `parts` name. */
-  folder(...parts: string[]): string {
-    const folder = join(this.dir, ...parts);
-    try {
-      // A folder that holds the user's own files must not be hidden from git.
-      const isNew = !existsSync(this.dir) || readdirSync(this.dir).length === 0;
-      mkdirSync(folder, { recursive: true });
-      if (isNew) writeFileSync(join(this.dir, '.gitignore'), '*\n');
-    } catch (error) {
-      throw new UsageError(`the store can't be written: ${messageOf(error)}`, { file: this.shown(this.dir) });
-    }
-    return folder;
-  }
-
+/** The profiles in a store. */
+export class Store extends StoreFolder {
   fileOf(name: string): string {
     const safe = name.replace(/[%/\\:*?"<>|]/g, (character) => `%${character.charCodeAt(0).toString(16)}`);
     return join(this.dir, safe + PROFILE_EXTENSION);
@@ -90,10 +59,6 @@ export class Store {
         },
       );
     }
-  }
-
-  private shown(path: string): string {
-    return displayPath(this.cwd, path) || '.';
   }
 }
 

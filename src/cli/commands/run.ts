@@ -1,5 +1,8 @@
 import type { Command } from 'commander';
-import { run, type RunResult } from '../../api/run';
+import { Launch } from '../../api/launch';
+import type { RunOptions, RunResult } from '../../api/run';
+import type * as RunApi from '../../api/run.entry';
+import { loadBundle } from '../../common/load-bundle';
 import { addReportOptions, loadCoverageApi, type ReportFlags, reportOn, settingsFor } from '../reporting';
 import { addCommand, collect, type CommonOptions, print, tell } from '../shell';
 
@@ -19,7 +22,7 @@ export function addRun(program: Command): void {
     .option('--append', 'add to the profile');
   addReportOptions(command).action(async (words: string[], flags: RunFlags) => {
     const settings = settingsFor(flags);
-    const result = await run({
+    const options: RunOptions = {
       ...flags,
       command: words,
       include: flags.include ?? settings.include,
@@ -31,7 +34,11 @@ export function addRun(program: Command): void {
         loadCoverageApi();
         for (const file of files) void file.units;
       },
-    });
+    };
+    // A run that joins a profile must check that first.
+    const launch = flags.append || flags.set !== undefined ? undefined : new Launch(options);
+    if (launch?.isCacheWarm) void launch.start();
+    const result = await loadBundle<typeof RunApi>('run.cjs').run(options, launch);
     result.messages.forEach(tell);
     if (flags.json) print(flags, summaryOf(result), () => '');
     const missed = reportOn(result.profile, flags, settings);

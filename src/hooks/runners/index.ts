@@ -2,6 +2,7 @@
 import { AsyncResource } from 'node:async_hooks';
 import { loadBundle } from '../../common/load-bundle';
 import { exec } from '../../runtime/primordials';
+import { INSIDE_NODE_TEST } from '../inherited';
 import { afterRequire, editModule } from '../module-watch';
 import type { Recorder } from '../recorder-handle';
 import { asInfo, type RunnerName } from './test-details';
@@ -22,8 +23,6 @@ const JEST =
 const VITEST = /[\\/]vitest[\\/]dist[\\/](?:chunks|vendor)[\\/]/;
 const OTHER_COVERAGE =
   /node_modules[\\/](?:(nyc)[\\/]index|(c8)[\\/]lib[\\/]commands[\\/](?:report|check-coverage)|(jest-config)[\\/]build[\\/]index)\.js$/;
-
-const INSIDE_NODE_TEST = 'PATH_SPECTRA_INSIDE_NODE_TEST';
 
 function adapter<Name extends keyof Adapters>(name: Name): Adapters[Name] {
   return loadBundle(`${name}-adapter.cjs`);
@@ -66,12 +65,6 @@ export function attachOwnLoaders(): void {
   editModule(matching(VITEST), (source, file) =>
     source.includes(" from 'vite';") ? adapter('vitest').withPlugin(source, file) : source,
   );
-}
-
-/** What the command's environment needs for the adapters to attach. */
-export function runnerEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  // When a test of node:test starts us, every process of the command looks like a test file.
-  return env.NODE_TEST_CONTEXT ? { ...env, [INSIDE_NODE_TEST]: '1' } : env;
 }
 
 export function runnerOfProcess(): RunnerName | undefined {

@@ -13,10 +13,10 @@ import { hideProbesFromToString } from '../disguise';
 import { fileFilter } from '../file-filter';
 import { passOnInheritance, receiveInheritance } from '../inheritance';
 import { hookLoaders, restoreFileReads } from '../loaders';
-import { SETTINGS_FILE } from '../recorder';
+import { SETTINGS_FILE } from '../inherited';
 import { attachOwnLoaders } from '../runners';
 import { type Prober, PROBER_KEY } from '../runners/prober';
-import type { SessionSettings } from '../session';
+import type { SessionSettings } from '../recording-folder';
 import { checkTypesWithoutProbes } from '../type-checking';
 import { withoutSharedProbes } from './function-text';
 

@@ -1,22 +1,15 @@
-import { basename } from 'node:path';
 import { UsageError } from '../../common/usage-error';
 import { Session } from '../../hooks/session';
 import { withSurroundings } from '../../hooks/surroundings';
-import type { InputInfo, Origin, Profile, ProfiledFile } from '../../profile/profile';
-import { Store, type StoreOptions } from '../../profile/store';
-import { type Ended, type ForegroundOptions, runInForeground } from './foreground';
+import type { InputInfo, Profile, ProfiledFile } from '../../profile/profile';
+import { Store } from '../../profile/store';
+import type { Ended } from './foreground';
+import { Launch, type LaunchOptions } from './launch';
 import { addTestInputs } from './test-inputs';
 
-export interface RecordOptions
-  extends StoreOptions, Pick<ForegroundOptions, 'stdout' | 'relaySignals' | 'signal'> {
-  /** The program and its arguments. No shell reads them. */
-  command: string[];
-  include?: string[];
-  exclude?: string[];
+export interface RecordOptions extends LaunchOptions {
   /** The named set that the inputs belong to. */
   set?: string;
-  /** Added to the command's environment. */
-  env?: NodeJS.ProcessEnv;
   /** Called once the command has started, for work that would otherwise come after it. */
   meanwhile?: (files: ProfiledFile[]) => void;
 }
@@ -27,19 +20,20 @@ export interface Recording extends Ended {
   ranAnyFile: boolean;
 }
 
-export const DEFAULT_NAME = 'run';
 const CATCH_UP_MS = 100;
 
 /** Runs a command and returns its profile, which it doesn't store. `earlier` is the profile that it will join. */
-export async function recordCommand(options: RecordOptions, earlier?: Profile): Promise<Recording> {
-  const { command, include = [], exclude = [], set, profile: name = DEFAULT_NAME } = options;
-  if (command.length === 0)
-    throw new UsageError('name a command to run, as in `path-spectra run -- npm test`.');
+export async function recordCommand(
+  options: RecordOptions,
+  earlier?: Profile,
+  launch = new Launch(options),
+): Promise<Recording> {
+  const { command, include = [], set } = options;
+  const { name, origin } = launch.folder.settings.purpose!;
   const store = new Store(options);
-  const origin: Origin = { kind: 'command', command, include, exclude };
-  const session = new Session({ store, include, exclude, purpose: { name, origin } });
+  const session = new Session(launch.folder);
   try {
-    const ended = await runInSession(session, store, options);
+    const ended = await runInSession(session, launch, options);
     options.signal?.throwIfAborted();
     const collected = session.collect();
     // Only now, as the command may be what builds the files.
@@ -69,15 +63,9 @@ export async function recordCommand(options: RecordOptions, earlier?: Profile): 
   }
 }
 
-async function runInSession(session: Session, store: Store, options: RecordOptions): Promise<Ended> {
-  const { command, env } = options;
-  if (!session.isCacheWarm) session.prepare();
-  const isNode = /^node(\.exe)?$/.test(basename(command[0]));
-  const running = runInForeground(command, {
-    ...options,
-    cwd: store.cwd,
-    env: session.env({ ...process.env, ...env }, '', !isNode),
-  });
+async function runInSession(session: Session, launch: Launch, options: RecordOptions): Promise<Ended> {
+  if (!launch.isCacheWarm) session.prepare();
+  const running = launch.start();
   // Whatever is done while the command runs is not waited for afterwards.
   const files = session.prepare();
   options.meanwhile?.(files);

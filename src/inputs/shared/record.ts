@@ -3,7 +3,7 @@ import { basename, join, resolve } from 'node:path';
 import { bundlePath } from '../../common/files';
 import { UsageError } from '../../common/usage-error';
 import { SOURCE_FILE } from '../../hooks/file-filter';
-import { inheritedVariables, SHIM_FOLDER, shimmedPath } from '../../hooks/inheritance';
+import { inheritedVariables, shimmedPath } from '../../hooks/inherited';
 import { nodeShim } from '../../hooks/node-shim';
 import { Session } from '../../hooks/session';
 import { ProfileBuilder } from '../../profile/builder';
@@ -99,7 +99,7 @@ function scriptCommand(script: string, store: Store): string[] {
 /** The session's folder and choice of files, with our preload in place of the one that counts paths. */
 function withSharedPreload(session: Session): Session {
   const inheritance = { preload: bundlePath('shared-preload.cjs'), dir: session.dir, owner: '' };
-  writeFileSync(join(session.dir, SHIM_FOLDER, 'node'), nodeShim(inheritance.preload));
+  writeFileSync(join(session.dir, 'node'), nodeShim(inheritance.preload));
   const env: Session['env'] = (base, _owner, viaShell) => ({
     ...base,
     ...inheritedVariables(inheritance, base.NODE_OPTIONS),

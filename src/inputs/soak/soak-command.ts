@@ -5,7 +5,7 @@ import { inputKey } from '../../hooks/surroundings';
 import { type PathCounts, ProfileBuilder } from '../../profile/builder';
 import type { Input, InputInfo, Origin, Profile } from '../../profile/profile';
 import { Store } from '../../profile/store';
-import { DEFAULT_NAME } from '../command/record';
+import { DEFAULT_NAME } from '../command/launch';
 import { addTestInputs } from '../command/test-inputs';
 import { Child, failureOfEnding, timedOut } from '../runner/child';
 import { isNode } from '../runner/command-runner';

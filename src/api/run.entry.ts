@@ -1,0 +1,2 @@
+/** What `run` needs once its command has started. */
+export { run } from './run';
