@@ -78,7 +78,7 @@ function world(seed) {
   };
 }
 
-async function effectsOf(code, seed, extra = {}) {
+export async function effectsOf(code, seed, extra = {}) {
   const { effects, names } = world(seed);
   const all = { ...names, ...extra };
   try {
