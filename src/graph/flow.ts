@@ -36,6 +36,13 @@ function newNode(kind: NodeKind, condition = -1): Node {
   return { kind, index: -1, edges: [], condition, ending: 'interrupted', opensTry: false };
 }
 
+/** Nearly all of these lists stay short, and a first `push` would make room for 17. */
+function added<T>(list: T[], item: T): T[] {
+  if (list.length < 2) return list.length === 0 ? [item] : [list[0], item];
+  list.push(item);
+  return list;
+}
+
 export class FlowBuilder<Site> {
   starts: ProbedStart[] = [];
   nodes: Node[] = [];
@@ -65,7 +72,8 @@ export class FlowBuilder<Site> {
   /** Notes that a statement starts or an arm is taken; `undefined` stands for one that isn't counted. */
   mark(mark: number | undefined, flow: Flow<Site> | null = this.flow): void {
     if (!flow) return;
-    if (mark !== undefined) (flow.quiet ?? flow.edge).marks.push(mark);
+    const edge = flow.quiet ?? flow.edge;
+    if (mark !== undefined) edge.marks = added(edge.marks, mark);
     flow.hasNews ||= !flow.quiet;
   }
 
@@ -210,7 +218,7 @@ export class FlowBuilder<Site> {
 
   private blockAfter(edge: ProbedEdge, level = this.handler): Flow<Site> {
     const block = this.arrive(edge, 'block');
-    block.edges.push(newEdge(level));
+    block.edges = [newEdge(level)];
     const flow = this.leave(block, level, false);
     flow.quiet = edge;
     return flow;
@@ -224,7 +232,7 @@ export class FlowBuilder<Site> {
 
   private leave(from: Node, level: Flow<Site>['level'], hasNews: boolean, outcome = -1): Flow<Site> {
     const edge = newEdge(null, outcome);
-    from.edges.push(edge);
+    from.edges = added(from.edges, edge);
     return { edge, site: null, level, hasNews, from, quiet: null };
   }
 }

@@ -1,6 +1,6 @@
 import type * as Ast from 'oxc-parser';
 import type { Span } from '../common/lines';
-import { insideOf, isDirective, statementSpan } from './ast';
+import { insideOf, isDirective, spanOf, statementSpan } from './ast';
 import type { Site } from './plan';
 import type { Walk } from './walk';
 
@@ -33,7 +33,9 @@ export function walkInOpenScope(walk: Walk, statements: readonly Ast.Node[]): vo
 
 /** The site at either end of the body of an `if`, a loop or the like, with or without braces. */
 export function siteIn(walk: Walk, kind: 'first' | 'last', body: Ast.Node): Site {
-  return body.type === 'BlockStatement' ? walk.site(kind, insideOf(body)) : walk.site(kind, body, body);
+  return body.type === 'BlockStatement'
+    ? walk.site(kind, insideOf(body))
+    : walk.site(kind, body, spanOf(body));
 }
 
 export function walkBody(walk: Walk, body: Ast.Node): void {

@@ -41,5 +41,6 @@ export function planFile(source: string, fileName: string): FilePlan {
   plan.body = afterDirectives(body, code);
   plan.fitsInTry = false;
   walkUnitBody(new Walk(file, plan), body);
-  return file;
+  // Without the tree, which can now be freed.
+  return { units: file.units, unterminated: file.unterminated };
 }

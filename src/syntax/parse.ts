@@ -2,21 +2,11 @@ import type * as Oxc from 'oxc-parser';
 import { Lines } from '../common/lines';
 import { UsageError } from '../common/usage-error';
 import { MOST_BRACKETS, MOST_OPERATORS, tooDeepAt } from './depth';
+import { parseSync } from './parser';
 
 export interface Parsed {
   program: Oxc.Program;
   comments: Oxc.Comment[];
-}
-
-let parseSync: typeof Oxc.parseSync | undefined;
-
-/** On demand, as it takes longer than many a command; and by its parts, which scripts/build.mjs bundles. */
-function loadParser(): typeof Oxc.parseSync {
-  /* eslint-disable @typescript-eslint/no-require-imports */
-  const native = require('oxc-parser/src-js/bindings.js') as typeof Oxc;
-  const { wrap } = require('oxc-parser/src-js/wrap.js') as { wrap: (raw: unknown) => Oxc.ParseResult };
-  /* eslint-enable @typescript-eslint/no-require-imports */
-  return (file, source, options) => wrap(native.parseSync(file, source, options));
 }
 
 function languageOf(file: string): Oxc.ParserOptions['lang'] {
@@ -44,7 +34,6 @@ export function parse(source: string, file: string, checksScopes = false): Parse
       tooDeep,
     );
 
-  parseSync ??= loadParser();
   const lang = languageOf(file);
   // Braces of ours could make such an error go away. TypeScript's compilers differ on them, so they decide.
   const showSemanticErrors = checksScopes && lang === 'jsx';

@@ -128,8 +128,8 @@ export class Walk {
   }
 
   /** Marks the end of a statement or field that relies on a line break. */
-  terminate(node: Span): void {
-    if (this.file.source[node.end - 1] !== ';') this.file.unterminated.push(node);
+  terminate({ start, end }: Span): void {
+    if (this.file.source[end - 1] !== ';') this.file.unterminated.push({ start, end });
   }
 
   within(enclosure: Enclosure, visit: () => void): void {

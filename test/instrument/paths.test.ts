@@ -1,6 +1,9 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { describe, expect, test } from 'vitest';
 import { pathsOf } from '../../src/graph/paths';
 import { instrument } from '../../src/instrument/instrument';
+import { allowRawTransfer } from '../../src/syntax/parser';
 import { runInstrumented } from './in-process';
 
 /** Calls `f` with each argument list, and returns its paths in words, with their counts, and its path coverage. */
@@ -136,4 +139,19 @@ test.each([
 test('brackets and operators in strings and comments are no nesting', () => {
   const text = '(+'.repeat(2_000_000);
   expect(runInstrumented(`// ${text}\nreturn '${text}'.length;`).result).toBe(text.length);
+});
+
+test('raw transfer of the tree gives the same probes and graphs as JSON', () => {
+  const files = ['node_modules/commander/lib/command.js', 'src/syntax/walk.ts', 'src/cli/cli.entry.ts'];
+  const instrumentAll = () => [
+    instrument(
+      `/* ${'é😀'.repeat(200_000)} */ const f = (a = 1n) => a ?? /\\u{e9}/u; // c8 ignore next\nf();`,
+      'large.js',
+    ),
+    ...files.map((file) => instrument(readFileSync(file, 'utf8'), file)),
+  ];
+  const byJson = instrumentAll();
+  allowRawTransfer();
+  expect(instrumentAll()).toEqual(byJson);
+  expect(Object.keys(createRequire(import.meta.url).cache).join()).toContain('deserialize');
 });
