@@ -33,6 +33,8 @@ const { values: options } = parseArgs({
     trials: text('0'),
     releases: text('0'),
     suites: text('find-my-way,zod'),
+    // More suites, of which only the time to select is measured.
+    timed: text(''),
     seed: text('7'),
     verbose: { type: 'boolean' },
   },
@@ -41,11 +43,13 @@ const seed = Number(options.seed);
 const percent = (share) => `${(100 * share).toFixed(1)}%`;
 const mean = (values) => values.reduce((sum, value) => sum + value, 0) / (values.length || 1);
 
-async function measure(suite) {
+async function measure(suite, isOnlyTimed) {
   const subject = new Subject(suite);
   const { dir, store } = subject;
   await subject.record('base');
   const profile = subject.open('base');
+  if (isOnlyTimed)
+    return { suite, edits: [], releases: [], blame: [], time: await measureTime(subject, profile) };
   const before = outcomesOf(profile);
   const tests = profile.inputs.filter(({ kind }) => kind === 'input');
   const graph = subject.importGraph([...new Set(tests.map(({ file }) => file))]);
@@ -171,17 +175,18 @@ async function measureTime(subject, profile) {
   const selections = [];
   for (const edit of seededEdits(subject.dir, profile, api.pathsOf, TIMED_EDITS, seed)) {
     const texts = textsWith(subject.dir, [edit]);
-    selections.push(
-      (await subject.withTexts(texts, () => subject.cli('impact', '--profile=base', '--json'))).seconds,
-    );
+    selections.push(await subject.withTexts(texts, () => subject.cli('impact', '--profile=base', '--json')));
   }
-  return { selections, suite: (await subject.timed(subject.suite.command)).seconds };
+  return { selections, suite: await subject.timed(subject.suite.command) };
 }
 
 const results = [];
-for (const suite of SUITES)
-  if (options.suites === 'all' || options.suites.split(',').includes(suite.name))
-    results.push(await measure(suite));
+for (const suite of SUITES) {
+  const [isJudged, isTimed] = [options.suites, options.timed].map(
+    (list) => list === 'all' || list.split(',').includes(suite.name),
+  );
+  if (isJudged || isTimed) results.push(await measure(suite, !isJudged));
+}
 
 const count = (judged, of) => judged.reduce((sum, each) => sum + of(each).length, 0);
 const selectionRow = (label, judged) => {
@@ -206,7 +211,9 @@ const allReleases = results.flatMap(({ releases }) => releases);
 const kinds = [...new Set(allEdits.map(({ edit }) => edit.kind))].sort();
 table([
   ['Suite', 'Edits', ...head],
-  ...results.map(({ suite, edits }) => selectionRow(suite.name, edits)),
+  ...results
+    .filter(({ edits }) => edits.length > 0)
+    .map(({ suite, edits }) => selectionRow(suite.name, edits)),
   selectionRow('All', allEdits),
 ]);
 table([
@@ -242,12 +249,10 @@ table([
   ...blamed.filter(([, trials]) => trials.length > 0).map((each) => blameRow(...each)),
 ]);
 table([
-  ['Suite', 'Suite, s', 'Selection, median s', 'Slowest, s', 'Median over suite'],
-  ...results.map(({ suite, time }) => [
-    suite.name,
-    time.suite,
-    median(time.selections),
-    Math.max(...time.selections),
-    median(time.selections) / time.suite,
-  ]),
+  ['Suite', 'Suite, s', 'Selection, median s', 'Slowest, s', 'Median over suite', 'The same by CPU time'],
+  ...results.map(({ suite, time }) => {
+    const all = (figure) => time.selections.map((each) => each[figure]);
+    const ratios = ['seconds', 'cpuSeconds'].map((figure) => median(all(figure)) / time.suite[figure]);
+    return [suite.name, time.suite.seconds, median(all('seconds')), Math.max(...all('seconds')), ...ratios];
+  }),
 ]);

@@ -35,10 +35,18 @@ export class Subject {
   /** An edit may make a test loop for ever. The limit is on CPU time, so that a busy machine does not trip it. */
   async timed(command) {
     const started = performance.now();
-    const limited = ['-c', `ulimit -t ${MOST_CPU_SECONDS}; exec "$@"`, 'sh', ...command];
-    const child = spawn('sh', limited, { cwd: this.dir, stdio: ['ignore', 'pipe', 'ignore'] });
-    const [chunks] = await Promise.all([child.stdout.toArray(), once(child, 'exit')]);
-    return { seconds: (performance.now() - started) / 1000, stdout: chunks.join('') };
+    const limited = ['-c', `ulimit -t ${MOST_CPU_SECONDS}; "$@" 3>&-; times >&3`, 'sh', ...command];
+    const child = spawn('sh', limited, { cwd: this.dir, stdio: ['ignore', 'pipe', 'ignore', 'pipe'] });
+    const [chunks, times] = await Promise.all([
+      child.stdout.toArray(),
+      child.stdio[3].toArray(),
+      once(child, 'exit'),
+    ]);
+    const cpuSeconds = [...times.join('').matchAll(/(\d+)m([\d.]+)s/g)].reduce(
+      (sum, [, minutes, seconds]) => sum + 60 * minutes + Number(seconds),
+      0,
+    );
+    return { seconds: (performance.now() - started) / 1000, cpuSeconds, stdout: chunks.join('') };
   }
 
   cli(command, ...args) {
