@@ -62,6 +62,9 @@ export function visit(context: Context, outer: Ast.Node, name?: string): void {
       return visit(context, node.alternate);
     }
     case 'AwaitExpression': {
+      const awaited = context.bindings.of.get(unwrapped(node.argument));
+      if (awaited?.kind === 'parameter' && awaited.owner === context.body.node)
+        context.body.info.awaitsArgument = true;
       context.reserve(node)(context.call('resume'), ')');
       const site = suspensionSite(context, node, isWork(context, unwrapped(node.argument)));
       context.reserve(node.argument)(`${context.call('suspend')}${site},`, ')');

@@ -19,10 +19,15 @@ export interface FunctionUse {
   needsPlainBody?: boolean;
 }
 
-export function openBody(context: Context, node: Ast.Node, info: Omit<FunctionInfo, 'steps'>): Body {
+export function openBody(
+  context: Context,
+  node: Ast.Node,
+  info: Omit<FunctionInfo, 'steps' | 'awaitsArgument'>,
+): Body {
   const line = context.lineOf(node);
   const full = {
     ...info,
+    awaitsArgument: false,
     steps: [
       { line, uses: [] },
       { line, uses: [] },

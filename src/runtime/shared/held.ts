@@ -82,6 +82,7 @@ export function arrivingNow(held: Held): Held {
 export interface Moment {
   readonly born: number;
   readonly bornTurn: number;
+  readonly info: { awaitsArgument: boolean };
 }
 
 /** The reads that may touch `bits`, and that were at hand `before` a call began. Oldest first. */
@@ -89,7 +90,9 @@ export function readsIn(held: Held | undefined, bits = -1, before?: Moment, into
   if (!held || !(held.bits & bits)) return into;
   readsIn(held.older, bits, before, into);
   if (held.given)
-    return !before || held.arrival < before.bornTurn ? readsIn(held.given, bits, before, into) : into;
+    return !before || held.arrival < before.bornTurn || before.info.awaitsArgument
+      ? readsIn(held.given, bits, before, into)
+      : into;
   if (held.cell.bits & bits && (!before || held.clock < before.born)) into.push(held);
   return into;
 }

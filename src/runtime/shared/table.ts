@@ -30,6 +30,8 @@ export interface FunctionInfo {
   name: string;
   isAsync: boolean;
   isGenerator: boolean;
+  /** It awaits one of its parameters, and so takes in what other tasks give after it began. */
+  awaitsArgument: boolean;
   /** The step of the enclosing function in which this one is written. */
   parentStep: number;
   /** `continuation`: a callback that carries on its parent's work. `invoked`: called where it is written. */
