@@ -16,16 +16,24 @@ const painted = () =>
 
 async function measure(browser, file) {
   const page = await openPage(browser);
+  const session = await page.context().newCDPSession(page);
+  await session.send('Performance.enable', { timeDomain: 'threadTicks' });
+  const busy = async () => {
+    const { metrics } = await session.send('Performance.getMetrics');
+    return metrics.find(({ name }) => name === 'TaskDuration').value * 1000;
+  };
   await page.goto(pathToFileURL(file).href);
   await page.waitForSelector('.graph .flagged', { state: 'attached' });
-  const times = [await page.evaluate(painted)];
+  const times = [{ wall: await page.evaluate(painted), cpu: await busy() }];
   for (const name of TABS) {
-    const started = await page.getByRole('tab', { name }).evaluate((tab) => {
+    const tab = await page.getByRole('tab', { name }).elementHandle();
+    const before = await busy();
+    const started = await tab.evaluate((tab) => {
       const now = performance.now();
       tab.click();
       return now;
     });
-    times.push((await page.evaluate(painted)) - started);
+    times.push({ wall: (await page.evaluate(painted)) - started, cpu: (await busy()) - before });
   }
   await page.context().close();
   return times;
@@ -52,9 +60,10 @@ console.log(
   `${FUNCTIONS} functions, ${INPUTS} inputs. \`report\` wrote ${megabytes} MB in ${Math.round(writing)} ms.\n`,
 );
 printTable([
-  ['In Chromium', `Median of ${ROUNDS}, ms`, 'Slowest, ms'],
+  ['In Chromium', `Median of ${ROUNDS}, ms`, 'Slowest, ms', "Median CPU of the page's thread, ms"],
   ...['Opening, until the first divergence is painted (target: 1,000)', ...TABS].map((name, index) => {
-    const times = rounds.map((round) => round[index]);
-    return [name, Math.round(median(times)), Math.round(Math.max(...times))];
+    const times = rounds.map((round) => round[index].wall);
+    const cpu = median(rounds.map((round) => round[index].cpu));
+    return [name, Math.round(median(times)), Math.round(Math.max(...times)), Math.round(cpu)];
   }),
 ]);

@@ -18,7 +18,7 @@ const waiting: HostMessage[] = [];
 
 function receive(message: HostMessage): void {
   if (message.type === 'show') {
-    const report = new Report(sentLines(message.lines));
+    const report = new Report(sentLines(message));
     page = new Page(root, report, editor?.getState()?.section, page);
     waiting.splice(0).forEach(receive);
   } else if (!page) waiting.push(message);

@@ -1,7 +1,7 @@
 import type { Input, Profile } from '../profile/profile';
 import { pathTotals } from './tally';
 
-/** Who ran each path, as plain columns by path id. */
+/** Who ran each path, as plain columns. */
 export interface PathTally {
   /** How often it ran. */
   runs: number[];
@@ -11,14 +11,19 @@ export interface PathTally {
   example: number[];
 }
 
-export function tallyPaths(profile: Profile, inputs: Input[]): PathTally {
+/** Returns a function that gives the tally of some path ids. */
+export function tallyPaths(profile: Profile, inputs: Input[]): (ids: number[]) => PathTally {
   const totals = pathTotals(profile, inputs);
   const indexes = new Map(profile.inputs.map((input, index) => [input, index]));
-  const example = profile.paths.map(() => 0);
+  const example = new Uint32Array(profile.paths.length);
   for (const input of inputs.toReversed()) {
     const { ids, counts } = input.spectrum;
     const index = indexes.get(input)!;
     for (let at = 0; at < ids.length; at++) if (counts[at] > 0) example[ids[at]] = index;
   }
-  return { runs: [...totals.runs], inputs: [...totals.inputs], example };
+  return (ids) => ({
+    runs: ids.map((id) => totals.runs[id]),
+    inputs: ids.map((id) => totals.inputs[id]),
+    example: ids.map((id) => example[id]),
+  });
 }

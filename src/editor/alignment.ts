@@ -1,5 +1,5 @@
-import * as vscode from 'vscode';
 import type { Point, Spot } from './analyst/spots';
+import { vscode } from './vscode';
 
 /** Where the profiled lines stand in a document as it is now. A changed line stands nowhere. */
 export class Alignment {

@@ -1,6 +1,6 @@
 /** Commands, and how their failures reach the user. */
-import * as vscode from 'vscode';
 import { messageOf } from '../common/usage-error';
+import { vscode } from './vscode';
 
 const PREFIX = 'pathSpectra';
 

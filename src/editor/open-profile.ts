@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
-import * as vscode from 'vscode';
 import { Alignment } from './alignment';
 import type { Analyst, Summary } from './analyst/analyst';
 import type { Findings } from './analyst/findings';
+import { vscode } from './vscode';
 import type { Asked, WorkerClient } from './worker-client';
 
 /** Read-only documents with the source that a profile holds. */

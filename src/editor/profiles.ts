@@ -1,10 +1,10 @@
 import { stat } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import * as vscode from 'vscode';
 import type { Analyst } from './analyst/analyst';
 import type { Findings } from './analyst/findings';
 import { commandId, setContext } from './commands';
 import { OpenProfile, type ProfileLocation } from './open-profile';
+import { vscode } from './vscode';
 import { WorkerClient } from './worker-client';
 
 /** A comparison that takes longer than this is not waited for: coverage shows first. */

@@ -1,7 +1,7 @@
 import { Worker } from 'node:worker_threads';
-import * as vscode from 'vscode';
 import { bundlePath } from '../common/files';
 import type { Reply, Request } from './analyst/serve';
+import { vscode } from './vscode';
 
 export type Asked<Queries> = {
   [Name in keyof Queries]: Queries[Name] extends (...args: infer Args) => infer Result

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test, vi } from 'vitest';
-import { packed } from '../../src/editor/analyst/packed';
+import { packed, sentData } from '../../src/editor/analyst/packed';
 import { Store } from '../../src/profile/store';
 import { reportData } from '../../src/report/page/data';
 import { webviewHtml } from '../../src/report/page/html';
@@ -41,7 +41,7 @@ async function hosted() {
     expect(messages.every(isPageMessage)).toBe(true);
     return messages;
   };
-  const show = (sets) => send({ type: 'show', lines: reportData(profile, { sets }).map(packed) });
+  const show = (sets) => send({ type: 'show', ...sentData(reportData(profile, { sets }).map(packed)) });
   return { page, profile, source: readFileSync(join(dir, 'customer.js'), 'utf8'), send, received, show };
 }
 

@@ -29,10 +29,11 @@ export interface Focus extends UnitAddress {
 export const PARTING = 'paths part here';
 
 export function shownPath(report: Report, id: number, side?: Side): ShownPath {
-  const { example, inputs } = side?.tally ?? report.model.tally;
+  const { number } = report.pathAt(id);
+  const { example, inputs } = side?.tally ?? report.tally;
   const more = inputs[id] > 1 ? ` and ${inputs[id] - 1} more` : '';
   const label = `${side ? `${side.name}: ` : ''}${report.model.inputs[example[id]].name}${more}`;
-  return { number: report.pathAt(id).number, tone: side?.tone ?? 'plain', label };
+  return { number, tone: side?.tone ?? 'plain', label };
 }
 
 export function focusOnUnit(report: Report, address: UnitAddress): Focus {

@@ -33,10 +33,9 @@ export class SourcePane {
     private readonly onChoose: (span: Span) => void,
   ) {
     const { unit } = (this.code = report.code(focus));
-    const { paths, tally } = report.model;
     const counts = countUnit(
       unit,
-      report.idsIn(focus).map((id) => [paths.number[id], tally.runs[id]]),
+      report.idsIn(focus).map((id) => [report.pathAt(id).number, report.tally.runs[id]]),
     );
     this.neverRan = unit.statements.flatMap(({ start, headEnd }, index) =>
       report.hasCoverage && counts.statements[index] === 0 ? { start, end: headEnd } : [],

@@ -19,7 +19,7 @@ export function untestedIn(report: Report, address: UnitAddress, limit: number):
 export function untestedInWords(report: Report, path: Untested): Child {
   const code = report.code(path);
   const id = likeId(report, path);
-  const like = id === undefined ? undefined : report.model.inputs[report.model.tally.example[id]];
+  const like = id === undefined ? undefined : report.model.inputs[report.tally.example[id]];
   const told = path.changes.slice(0, MOST_CHANGES).map((choice) => choiceInWords(code, choice));
   const untold = path.changes.length - told.length;
   const isDecision = path.changes[0]?.kind !== 'start';

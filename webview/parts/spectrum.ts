@@ -13,7 +13,7 @@ export function spectrumHead({ sides }: Report): HTMLElement {
 
 /** B's own paths first, then A's own, then by how many inputs ran them. */
 export function tellingFirst(report: Report, ids: number[]): number[] {
-  const { inputs } = report.model.tally;
+  const { inputs } = report.tally;
   const rank = (id: number): number => ['a', 'b'].indexOf(report.onlySide(id)?.tone ?? '');
   return ids.toSorted((a, b) => rank(b) - rank(a) || inputs[b] - inputs[a]);
 }

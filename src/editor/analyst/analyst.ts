@@ -17,12 +17,12 @@ import type { Hazard, SharedModel } from '../../profile/shared/model';
 import { readChunks } from '../../profile/streams';
 import { comparisonData, profileData } from '../../report/page/data';
 import { standaloneHtml } from '../../report/page/html';
-import type { PathAddress } from '../../report/page/protocol';
+import type { PathAddress, SentData } from '../../report/page/protocol';
 import { breakpointsFor } from './breakpoints';
 import { type Compared, compareInWorker } from './comparer';
 import { type Finding, findingOf, type Findings, findingsOf } from './findings';
 import { type FilterChoices, filterChoices, type Gutters, guttersOf } from './gutters';
-import { packed } from './packed';
+import { packed, sentData } from './packed';
 import { drawPath, type PathChoice, pathChoices, type PathDrawing } from './paths';
 import type { Point, Spot } from './spots';
 import { type InputRow, ranAnyOf, type Some, Subject } from './subject';
@@ -121,18 +121,19 @@ export class Analyst {
     this.profileForPage ??= profileData(this.subject.profile, this.coverage).map(packed);
   }
 
-  /** The page's data. */
-  async report(): Promise<Uint8Array[]> {
+  async report(): Promise<SentData> {
+    return sentData(await this.reportLines());
+  }
+
+  private async reportLines(): Promise<Uint8Array[]> {
     this.prepareReport();
     await this.comparing;
-    return [
-      this.compared?.forPage ?? packed(comparisonData(this.subject.profile, undefined)),
-      ...this.profileForPage!,
-    ];
+    const compared = this.compared?.forPage ?? comparisonData(this.subject.profile, undefined).map(packed);
+    return [...this.profileForPage!, ...compared];
   }
 
   async saveReport(file: string): Promise<void> {
-    writeFileSync(file, standaloneHtml((await this.report()).map((line) => inflateRawSync(line))));
+    writeFileSync(file, standaloneHtml((await this.reportLines()).map((line) => inflateRawSync(line))));
   }
 
   findingsIn(file: number): Finding[] {

@@ -13,7 +13,7 @@ export interface ComparerTask {
 export interface Compared {
   comparison: Comparison;
   /** Its `comparisonData`, packed. */
-  forPage: Uint8Array;
+  forPage: Uint8Array[];
 }
 
 export async function compareInWorker(task: ComparerTask): Promise<Compared> {

@@ -11,5 +11,5 @@ const profile = decodeProfile(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.
 const comparison = compareSets(profile, ...sets);
 parentPort!.postMessage({
   comparison,
-  forPage: packed(comparisonData(profile, comparison)),
+  forPage: comparisonData(profile, comparison).map(packed),
 } satisfies Compared);

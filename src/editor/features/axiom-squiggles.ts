@@ -1,9 +1,9 @@
 /** Checks an axiom file together with its signatures, aliases and vectors, as they are typed. */
 import { readFile } from 'node:fs/promises';
-import * as vscode from 'vscode';
 import { AXIOM_FILE_KINDS, type AxiomFileKind, type AxiomProblem } from '../../inputs/axioms/problems';
 import { debounced } from '../commands';
 import type { Feature } from '../services';
+import { vscode } from '../vscode';
 
 export const AXIOM_DOCUMENTS = { language: 'axioms', scheme: 'file' };
 

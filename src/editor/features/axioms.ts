@@ -1,6 +1,5 @@
 /** Runs an axiom file, and shows each axiom's result above it and in the side panel. */
 import { basename } from 'node:path';
-import * as vscode from 'vscode';
 import { formatCount } from '../../analysis/figures';
 import { counted } from '../../analysis/words';
 import { assignmentWords, type AxiomOutcome, failureWords } from '../../profile/axiom-details';
@@ -12,6 +11,7 @@ import type { Feature, Services } from '../services';
 import { present } from '../views/present';
 import { resultsView } from '../views/results-view';
 import { OUTCOME_ICONS, type Row } from '../views/rows';
+import { vscode } from '../vscode';
 import { AXIOM_DOCUMENTS, siblingOf } from './axiom-squiggles';
 
 export const axioms: Feature = (services) => {

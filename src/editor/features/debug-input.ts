@@ -1,6 +1,5 @@
 /** "Debug This Input": runs one input under the debugger, stopped at the divergence. */
 import { resolve } from 'node:path';
-import * as vscode from 'vscode';
 import { bundlePath } from '../../common/files';
 import type { Finding } from '../analyst/findings';
 import type { InputRow } from '../analyst/subject';
@@ -11,6 +10,7 @@ import { requireNode } from '../running/requirements';
 import { narrowedTo } from '../running/test-command';
 import type { Feature, Services } from '../services';
 import type { InputTarget } from '../views/rows';
+import { vscode } from '../vscode';
 
 type FindingTarget = { finding: Pick<Finding, 'index' | 'spot'> };
 

@@ -1,9 +1,9 @@
 /** A mark at each divergence. It sits in the text, since an icon in the gutter would block breakpoints. */
-import * as vscode from 'vscode';
 import type { Finding } from '../analyst/findings';
 import { debounced, reporting } from '../commands';
 import type { OpenProfile } from '../open-profile';
 import type { Feature } from '../services';
+import { vscode } from '../vscode';
 
 const STRONG = new vscode.ThemeColor('pathSpectra.divergence');
 const FAINT = new vscode.ThemeColor('editorCodeLens.foreground');

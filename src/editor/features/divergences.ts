@@ -1,5 +1,4 @@
 /** The Path Divergences view. */
-import * as vscode from 'vscode';
 import { counted } from '../../analysis/words';
 import type { Finding, Findings } from '../analyst/findings';
 import type { Spot } from '../analyst/spots';
@@ -8,6 +7,7 @@ import type { OpenProfile } from '../open-profile';
 import type { Feature } from '../services';
 import { reveal, showBesideReport } from '../views/reveal';
 import { icon, inputRows, moreRows, type Row, RowTree } from '../views/rows';
+import { vscode } from '../vscode';
 
 const KIND_ICONS = {
   path: icon('git-branch', 'pathSpectra.divergence'),

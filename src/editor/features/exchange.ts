@@ -1,10 +1,10 @@
 /** Results that leave or enter the editor as files: the HTML report, and coverage in other tools' formats. */
-import * as vscode from 'vscode';
 import { answered, command, plain } from '../commands';
 import { storeArguments } from '../running/jobs';
 import { chooseRoot } from '../running/stores';
 import type { Feature } from '../services';
 import { present } from '../views/present';
+import { vscode } from '../vscode';
 
 const FORMATS = {
   lcov: 'lcov.info, for Codecov, Coveralls and SonarQube',

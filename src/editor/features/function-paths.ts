@@ -1,5 +1,4 @@
 /** "3 of 8 paths" above each function that has a choice, and going through those paths. */
-import * as vscode from 'vscode';
 import { formatCount } from '../../analysis/figures';
 import { counted } from '../../analysis/words';
 import type { FunctionMark } from '../analyst/analyst';
@@ -7,6 +6,7 @@ import type { PathChoice } from '../analyst/paths';
 import { callOf, command, plain, reporting } from '../commands';
 import { PROFILED_DOCUMENTS } from '../open-profile';
 import type { Feature, Services } from '../services';
+import { vscode } from '../vscode';
 
 /** VS Code shows no more lenses than this in one file. */
 const MOST_LENSES = 500;

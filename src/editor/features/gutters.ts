@@ -1,6 +1,5 @@
 /** Statement and branch gutters, through VS Code's own coverage API. Sets and inputs are its "tests". */
 import { setImmediate } from 'node:timers/promises';
-import * as vscode from 'vscode';
 import type { Ratio } from '../../analysis/figures';
 import type { Alignment } from '../alignment';
 import type { Gutters } from '../analyst/gutters';
@@ -8,6 +7,7 @@ import type { InputRow } from '../analyst/subject';
 import { command, commandId, debounced, execute, plain, reporting } from '../commands';
 import type { OpenProfile } from '../open-profile';
 import type { Feature } from '../services';
+import { vscode } from '../vscode';
 
 /** VS Code does some work for each item, so they are handed over a few at a time. */
 const BATCH = 100;

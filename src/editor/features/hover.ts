@@ -1,5 +1,4 @@
 /** Says which inputs ran a line, and how often in each set. */
-import * as vscode from 'vscode';
 import { formatCount } from '../../analysis/figures';
 import { counted } from '../../analysis/words';
 import type { LineHover } from '../analyst/analyst';
@@ -7,6 +6,7 @@ import type { Finding } from '../analyst/findings';
 import { commandId } from '../commands';
 import { PROFILED_DOCUMENTS } from '../open-profile';
 import type { Feature } from '../services';
+import { vscode } from '../vscode';
 
 export const hover: Feature = ({ profiles }) => [
   vscode.languages.registerHoverProvider(PROFILED_DOCUMENTS, {

@@ -1,6 +1,5 @@
 /** The Change Impact view: what changed since the profile, the tests that it affects, and what broke them. */
 import { basename } from 'node:path';
-import * as vscode from 'vscode';
 import type { Change, Failure, Impact, ImpactRun } from '../../analysis/impact/result';
 import { CHANGE_WORDS } from '../../report/impact-text';
 import { answered, command, commandId, plain } from '../commands';
@@ -9,6 +8,7 @@ import { confirmOrigin, storeArguments } from '../running/jobs';
 import type { Job } from '../running/runner';
 import type { Feature } from '../services';
 import { RowTree } from '../views/rows';
+import { vscode } from '../vscode';
 import { impactRows } from './impact-rows';
 
 /** Read-only documents with a file as it was. They outlast the profile, which a run replaces. */

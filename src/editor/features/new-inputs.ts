@@ -1,12 +1,12 @@
 /** Starts an inputs file from a function's signature. */
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
-import * as vscode from 'vscode';
 import type { Signature } from '../analyst/signatures';
 import { callOf, command, settings } from '../commands';
 import { starterFor } from '../inputs-starter';
 import type { Feature, Services } from '../services';
 import { showBesideReport } from '../views/reveal';
+import { vscode } from '../vscode';
 
 const SOURCES = ['javascript', 'javascriptreact', 'typescript', 'typescriptreact'].map((language) => ({
   language,

@@ -1,12 +1,12 @@
 /** Profiles that were made elsewhere: in a terminal, or in CI. */
 import { basename } from 'node:path';
-import * as vscode from 'vscode';
 import { PROFILE_EXTENSION } from '../../profile/store';
 import { answered, command, debounced, plain, reporting } from '../commands';
 import { type ProfileLocation, STORED_SCHEME } from '../open-profile';
 import { chooseRoot, locationOf, newestFirst, PROFILES_GLOB, workspaceProfiles } from '../running/stores';
 import type { Feature } from '../services';
 import { present } from '../views/present';
+import { vscode } from '../vscode';
 
 export const opening: Feature = (services) => {
   const { profiles, runner } = services;

@@ -1,5 +1,4 @@
 /** The Sets and Coverage view, the status bar's figure, and choosing which sets to compare. */
-import * as vscode from 'vscode';
 import { formatCount, formatPercent, type Ratio } from '../../analysis/figures';
 import type { SetSize } from '../../analysis/sets';
 import { counted } from '../../analysis/words';
@@ -8,6 +7,7 @@ import type { OpenProfile } from '../open-profile';
 import type { Feature } from '../services';
 import { present } from '../views/present';
 import { icon, inputRows, noteRows, type Row, RowTree } from '../views/rows';
+import { vscode } from '../vscode';
 
 const MEASURES = { statements: 'Statements', branches: 'Branches', paths: 'Paths' } as const;
 

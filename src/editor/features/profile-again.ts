@@ -1,10 +1,10 @@
 /** Repeats the run behind the profile on show: on request, or at each save. */
 import { isAbsolute, relative } from 'node:path';
-import * as vscode from 'vscode';
 import { messageOf } from '../../common/usage-error';
 import { command, debounced, plain, settings } from '../commands';
 import { confirmOrigin, needsConfirming, repeatJob } from '../running/jobs';
 import type { Feature } from '../services';
+import { vscode } from '../vscode';
 
 const ON_SAVE = 'profileOnSave';
 const AFFECTS_A_RUN = /\.([cm]?[jt]sx?|jsonc?|csv)$/;

@@ -1,7 +1,6 @@
 /** "Profile with Inputs". */
 import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
-import * as vscode from 'vscode';
 import { answered, callOf, command, execute, plain, Refusal } from '../commands';
 import { inputsJob } from '../running/jobs';
 import { rootOf } from '../running/stores';
@@ -9,6 +8,7 @@ import { givenInputsFile, INPUTS_GLOB, inputsFileItems } from '../running/target
 import type { Feature, Services } from '../services';
 import { present } from '../views/present';
 import { showBesideReport } from '../views/reveal';
+import { vscode } from '../vscode';
 import { signaturesIn, startInputs } from './new-inputs';
 
 const EXAMPLE = 'examples/year-2000/year-2000.inputs.json';

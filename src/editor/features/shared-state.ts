@@ -1,10 +1,10 @@
 /** Looks for state that tasks share, and puts the hazards in the Problems list. */
-import * as vscode from 'vscode';
 import type { Hazard, SharedPlace } from '../../profile/shared/model';
 import { command, debounced } from '../commands';
 import type { OpenProfile } from '../open-profile';
 import { chooseTarget } from '../running/targets';
 import type { Feature } from '../services';
+import { vscode } from '../vscode';
 
 export const sharedState: Feature = ({ profiles, runner, report }) => {
   const diagnostics = vscode.languages.createDiagnosticCollection('Path Spectra hazards');

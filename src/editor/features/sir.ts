@@ -1,6 +1,5 @@
 /** Runs a SIR object, and lists its fault matrix: for each version, the tests that expose it. */
 import { dirname } from 'node:path';
-import * as vscode from 'vscode';
 import { counted } from '../../analysis/words';
 import type { SirDetails, SirVersion } from '../../inputs/sir/result';
 import { Store } from '../../profile/store';
@@ -11,6 +10,7 @@ import type { Feature } from '../services';
 import { present } from '../views/present';
 import { resultsView } from '../views/results-view';
 import { icon, moreRows, OUTCOME_ICONS, type Row } from '../views/rows';
+import { vscode } from '../vscode';
 
 const MOST_TESTS = 200;
 

@@ -1,5 +1,4 @@
 /** Soaks an inputs file or the tests, and lists what was found. */
-import * as vscode from 'vscode';
 import type { SoakFinding } from '../../analysis/soak-result';
 import { counted } from '../../analysis/words';
 import { answered, callOf, command } from '../commands';
@@ -8,6 +7,7 @@ import type { Feature } from '../services';
 import { present } from '../views/present';
 import { resultsView } from '../views/results-view';
 import { icon, OUTCOME_ICONS, type Row } from '../views/rows';
+import { vscode } from '../vscode';
 
 export const soak: Feature = (services) => [
   ...resultsView(services.profiles, 'soak', async (profile) => {

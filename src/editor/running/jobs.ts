@@ -1,9 +1,9 @@
 import { basename, dirname, resolve } from 'node:path';
-import * as vscode from 'vscode';
 import { displayPath } from '../../common/files';
 import { PROFILE_EXTENSION } from '../../profile/store';
 import { answered } from '../commands';
 import type { OpenProfile } from '../open-profile';
+import { vscode } from '../vscode';
 import type { Job } from './runner';
 import { requireTrust } from './requirements';
 

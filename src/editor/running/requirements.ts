@@ -2,8 +2,8 @@
 import { execFile } from 'node:child_process';
 import { delimiter, dirname, isAbsolute } from 'node:path';
 import { promisify } from 'node:util';
-import * as vscode from 'vscode';
 import { commandId, Refusal, settings } from '../commands';
+import { vscode } from '../vscode';
 
 const OLDEST_NODE = '20.19';
 

@@ -1,9 +1,9 @@
 import { readdir, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import * as vscode from 'vscode';
 import { answered } from '../commands';
 import { DEFAULT_STORE, PROFILE_EXTENSION } from '../../profile/store';
 import type { ProfileLocation } from '../open-profile';
+import { vscode } from '../vscode';
 
 export const PROFILES_GLOB = `**/${DEFAULT_STORE}/*${PROFILE_EXTENSION}`;
 

@@ -1,7 +1,7 @@
 /** Choosing what to run: an inputs file, or the project's tests. */
 import { basename, dirname } from 'node:path';
-import * as vscode from 'vscode';
 import { answered, plain, settings } from '../commands';
+import { vscode } from '../vscode';
 import { fileArgument } from './jobs';
 import { requireTrust } from './requirements';
 import { chooseRoot, rootOf } from './stores';

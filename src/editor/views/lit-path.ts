@@ -1,10 +1,10 @@
-import * as vscode from 'vscode';
 import type { PathAddress } from '../../report/page/protocol';
 import type { PathDrawing } from '../analyst/paths';
 import type { Spot } from '../analyst/spots';
 import { callOf, debounced, reporting, setContext } from '../commands';
 import type { OpenProfile } from '../open-profile';
 import type { Profiles } from '../profiles';
+import { vscode } from '../vscode';
 import { reveal } from './reveal';
 
 const color = (id: string): vscode.ThemeColor => new vscode.ThemeColor(id);

@@ -1,6 +1,6 @@
-import * as vscode from 'vscode';
 import { commandId, execute, setContext } from '../commands';
 import type { Services } from '../services';
+import { vscode } from '../vscode';
 
 /** After a run that the user asked for: the panel, the best finding or suspect in its source, and the report beside it. */
 export async function present(

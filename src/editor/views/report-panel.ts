@@ -1,9 +1,9 @@
-import * as vscode from 'vscode';
 import { webviewHtml } from '../../report/page/html';
 import { type HostMessage, isPageMessage, type PageMessage } from '../../report/page/protocol';
 import { debounced, execute, reporting } from '../commands';
 import type { OpenProfile } from '../open-profile';
 import type { Profiles } from '../profiles';
+import { vscode } from '../vscode';
 import type { LitPath } from './lit-path';
 import { reveal } from './reveal';
 
@@ -12,7 +12,7 @@ export class ReportPanel implements vscode.Disposable {
   private panel: vscode.WebviewPanel | undefined;
   /** The profile that the page has been sent. Its messages hold indexes into this one. */
   private shown: OpenProfile | undefined;
-  private hasLoaded = false;
+  private isListening = false;
   /** Counts the reasons to send the profile; only the latest is acted on. */
   private turn = 0;
   private pending: HostMessage | undefined;
@@ -42,11 +42,7 @@ export class ReportPanel implements vscode.Disposable {
       );
       const { One, Two } = vscode.ViewColumn;
       this.panel.reveal(wouldHideSource ? (viewColumn === One ? Two : One) : undefined, preserveFocus);
-    } else {
-      this.panel = this.create(preserveFocus);
-      // VS Code keeps the message until the page is there, so the data travels while it loads.
-      void reporting(() => this.sendProfile())();
-    }
+    } else this.panel = this.create(preserveFocus);
     if (section) this.tell({ type: 'showSection', section });
   }
 
@@ -74,7 +70,7 @@ export class ReportPanel implements vscode.Disposable {
     webview.html = webviewHtml();
     panel.onDidDispose(() => {
       this.panel = this.shown = this.pending = undefined;
-      this.hasLoaded = false;
+      this.isListening = false;
       this.turn++;
     });
     return panel;
@@ -82,9 +78,8 @@ export class ReportPanel implements vscode.Disposable {
 
   private async act(message: PageMessage): Promise<unknown> {
     if (message.type === 'ready') {
-      const isReload = this.hasLoaded;
-      this.hasLoaded = true;
-      return isReload && this.sendProfile();
+      this.isListening = true;
+      return this.sendProfile();
     }
     const profile = this.shown;
     if (!profile) return undefined;
@@ -109,10 +104,10 @@ export class ReportPanel implements vscode.Disposable {
     const profile = this.profiles.current;
     const turn = ++this.turn;
     this.shown = undefined;
-    if (!profile || profile.isComparing || !this.panel) return;
-    const lines = await profile.ask.report();
+    if (!profile || profile.isComparing || !this.isListening) return;
+    const data = await profile.ask.report();
     if (turn !== this.turn) return;
-    void this.panel.webview.postMessage({ type: 'show', lines } satisfies HostMessage);
+    void this.panel!.webview.postMessage({ type: 'show', ...data } satisfies HostMessage);
     this.shown = profile;
     if (this.pending) this.tell(this.pending);
     this.pending = undefined;

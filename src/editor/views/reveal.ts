@@ -1,6 +1,6 @@
-import * as vscode from 'vscode';
 import type { Spot } from '../analyst/spots';
 import type { OpenProfile } from '../open-profile';
+import { vscode } from '../vscode';
 
 export interface RevealOptions {
   preserveFocus?: boolean;

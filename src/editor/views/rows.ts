@@ -1,11 +1,11 @@
 /** The side panel's trees, described as plain rows. */
-import * as vscode from 'vscode';
 import { formatCount } from '../../analysis/figures';
 import type { PathAddress } from '../../report/page/protocol';
 import type { Spot } from '../analyst/spots';
 import type { InputRow, Some } from '../analyst/subject';
 import { callOf, commandId } from '../commands';
 import type { OpenProfile } from '../open-profile';
+import { vscode } from '../vscode';
 
 export interface Row extends Pick<
   vscode.TreeItem,

@@ -7,7 +7,7 @@ import { tallyPaths } from '../../analysis/path-tally';
 import { comparableSets, inputsOfSet, listSets } from '../../analysis/sets';
 import { UsageError } from '../../common/usage-error';
 import type { Profile } from '../../profile/profile';
-import type { ComparisonModel, ProfileModel, ReportComparison } from './model';
+import type { ComparisonModel, FilePaths, FileTallies, ProfileModel, ReportComparison } from './model';
 
 /** The page reads its data as one string, and V8 allows about 536 million characters. */
 const MOST_MEGABYTES = 400;
@@ -28,28 +28,33 @@ export function reportData(
   { sets = comparableSets(profile) }: ReportDataOptions = {},
 ): Buffer[] {
   return [
-    comparisonData(profile, sets && compareSets(profile, ...sets)),
     ...profileData(profile, coverageOf(profile)),
+    ...comparisonData(profile, sets && compareSets(profile, ...sets)),
   ];
 }
 
-/** The first line of `reportData`. */
-export function comparisonData(profile: Profile, comparison: Comparison | undefined): Buffer {
+/** The end of `reportData`. */
+export function comparisonData(profile: Profile, comparison: Comparison | undefined): Buffer[] {
   const hasBothOutcomes = listSets(profile).every(
     ({ name, inputs }) => inputs > 0 || (name !== 'passed' && name !== 'failed'),
   );
   const matrixSets = hasBothOutcomes ? ['passed', 'failed'] : comparison?.sets;
   const model: ComparisonModel = {
-    comparison: comparison && reportComparison(profile, comparison),
+    comparison: comparison && reportComparison(comparison),
     matrix: matrixSets && pathMatrix(profile, [matrixSets[1], matrixSets[0]]),
   };
-  return Buffer.from(JSON.stringify(model));
+  const tallies = comparison?.sets.map((set) => tallyPaths(profile, inputsOfSet(profile, set))) ?? [];
+  const byFile = idsByFile(profile).map((ids): FileTallies => tallies.map((tallyOf) => tallyOf(ids)));
+  return [model, ...byFile].map(lineOf);
 }
 
-/** The rest of it. Files have lines of their own, so that the page parses only those it opens. */
+/** Its start, which does not depend on the sets. */
 export function profileData(profile: Profile, coverage: Coverage): Buffer[] {
-  const model = Buffer.from(JSON.stringify(profileModel(profile, coverage)));
-  const lines = [model, ...profile.files.map(({ json }) => json)];
+  const lines = [
+    lineOf(profileModel(profile, coverage)),
+    ...profile.files.map(({ json }) => json),
+    ...filePaths(profile).map(lineOf),
+  ];
   if (lines.reduce((bytes, { length }) => bytes + length, 0) > MOST_MEGABYTES * 1e6) {
     throw new UsageError(
       `the report of "${profile.name}" would be over ${MOST_MEGABYTES} MB, more than a browser opens. Profile fewer files, with \`include\`.`,
@@ -60,10 +65,6 @@ export function profileData(profile: Profile, coverage: Coverage): Buffer[] {
 
 function profileModel(profile: Profile, coverage: Coverage): ProfileModel {
   const { name, created, origin, details = {}, inputs, paths } = profile;
-  // Named before loading is, wherever both ran a path.
-  const realFirst = inputs.toSorted(
-    (a, b) => Number(a.kind === 'background') - Number(b.kind === 'background'),
-  );
   return {
     name,
     created,
@@ -72,12 +73,7 @@ function profileModel(profile: Profile, coverage: Coverage): ProfileModel {
     sets: listSets(profile).filter(({ inputs }) => inputs > 0),
     files: profile.files.map(({ path }) => path),
     inputs: inputs.map(({ name, kind, sets, outcome, failure }) => ({ name, kind, sets, outcome, failure })),
-    paths: {
-      file: paths.map(({ file }) => file),
-      unit: paths.map(({ unit }) => unit),
-      number: paths.map(({ number }) => number),
-    },
-    tally: tallyPaths(profile, realFirst),
+    pathFiles: paths.map(({ file }) => file),
     coverage,
     cumulative: cumulativeCoverage(profile).map(({ input, statements, branches, paths }) => ({
       input,
@@ -88,11 +84,22 @@ function profileModel(profile: Profile, coverage: Coverage): ProfileModel {
   };
 }
 
-function reportComparison(
-  profile: Profile,
-  { divergences, suspects, ...rest }: Comparison,
-): ReportComparison {
-  const [a, b] = rest.sets;
+function filePaths(profile: Profile): FilePaths[] {
+  const { inputs, paths } = profile;
+  // Named before loading is, wherever both ran a path.
+  const realFirst = inputs.toSorted(
+    (a, b) => Number(a.kind === 'background') - Number(b.kind === 'background'),
+  );
+  const tallyOf = tallyPaths(profile, realFirst);
+  return idsByFile(profile).map((ids) => ({
+    id: ids,
+    unit: ids.map((id) => paths[id].unit),
+    number: ids.map((id) => paths[id].number),
+    tally: tallyOf(ids),
+  }));
+}
+
+function reportComparison({ divergences, suspects, ...rest }: Comparison): ReportComparison {
   return {
     ...rest,
     divergences: divergences
@@ -100,6 +107,15 @@ function reportComparison(
       .map((finding) => ({ ...finding, inputs: finding.inputs.slice(0, MOST_NAMED_INPUTS) })),
     suspects: suspects.slice(0, MOST_SUSPECTS),
     found: { divergences: divergences.length, suspects: suspects.length },
-    tallies: [tallyPaths(profile, inputsOfSet(profile, a)), tallyPaths(profile, inputsOfSet(profile, b))],
   };
+}
+
+function idsByFile({ files, paths }: Profile): number[][] {
+  const ids = files.map((): number[] => []);
+  paths.forEach(({ file }, id) => ids[file].push(id));
+  return ids;
+}
+
+function lineOf(value: unknown): Buffer {
+  return Buffer.from(JSON.stringify(value));
 }

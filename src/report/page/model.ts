@@ -1,4 +1,8 @@
-/** What the page is given: lines of JSON with a `ComparisonModel`, a `ProfileModel`, and each file's `FileContent`. */
+/**
+ * What the page is given: lines of JSON, of which it parses only what it shows.
+ *
+ *     ProfileModel, each file's FileContent, each file's FilePaths, ComparisonModel, each file's FileTallies
+ */
 import type { Comparison } from '../../analysis/comparison';
 import type { Coverage } from '../../analysis/coverage';
 import type { PathMatrix } from '../../analysis/path-matrix';
@@ -18,10 +22,8 @@ export interface ProfileModel {
   sets: SetSize[];
   files: string[];
   inputs: ReportInput[];
-  /** The profile's paths, as columns by path id. */
-  paths: { file: number[]; unit: number[]; number: number[] };
-  /** Of all inputs and background work. */
-  tally: PathTally;
+  /** By path id. */
+  pathFiles: number[];
   coverage: Coverage;
   /** `input` is an index into `inputs`. The others say how much of `coverage.total` is covered by then. */
   cumulative: Record<'input' | 'statements' | 'branches' | 'paths', number>[];
@@ -37,6 +39,16 @@ export type ReportInput = Pick<InputInfo, 'name' | 'kind' | 'sets' | 'outcome' |
 /** Its lists are cut to what a person would read; `found` says how long they were. */
 export interface ReportComparison extends Comparison {
   found: { divergences: number; suspects: number };
-  /** Of A, then of B. */
-  tallies: [PathTally, PathTally];
 }
+
+/** The paths of one file, as columns. */
+export interface FilePaths {
+  id: number[];
+  unit: number[];
+  number: number[];
+  /** Of all inputs and background work. */
+  tally: PathTally;
+}
+
+/** Of A, then of B, in the order of `FilePaths`. Empty when nothing is compared. */
+export type FileTallies = PathTally[];

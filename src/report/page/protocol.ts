@@ -8,8 +8,14 @@ export interface PathAddress {
   number: number;
 }
 
+/** The lines of `reportData`, each deflated, end to end: VS Code loses a message with hundreds of buffers. */
+export interface SentData {
+  data: Uint8Array;
+  lengths: number[];
+}
+
 export type PageMessage =
-  /** The page has loaded, or has loaded again and lost its data. */
+  /** The page has loaded, or loaded again, and waits for `show`. */
   | { type: 'ready' }
   /** Select these offsets of the profiled source. */
   | { type: 'openSource'; file: number; start: number; end: number }
@@ -20,8 +26,7 @@ export type PageMessage =
   | { type: 'debugInput'; input: number; file: number; line: number };
 
 export type HostMessage =
-  /** The lines of `reportData`, each deflated. Bytes cross to the page without being serialised again. */
-  | { type: 'show'; lines: Uint8Array[] }
+  | ({ type: 'show' } & SentData)
   /** The cursor is at this offset of the profiled source. */
   | { type: 'cursor'; file: number; offset: number }
   | ({ type: 'showPath' } & PathAddress)
@@ -35,7 +40,8 @@ type Checks<Message extends { type: string }> = {
 
 const index: Check = (value) => Number.isSafeInteger(value) && (value as number) >= 0;
 const text: Check = (value) => typeof value === 'string';
-const lines: Check = (value) => Array.isArray(value) && value.every((line) => line instanceof Uint8Array);
+const bytes: Check = (value) => value instanceof Uint8Array;
+const indexes: Check = (value) => Array.isArray(value) && value.every(index);
 const address = { file: index, unit: index, number: index };
 
 function guard<Message extends { type: string }>(checks: Checks<Message>) {
@@ -56,7 +62,7 @@ export const isPageMessage = guard<PageMessage>({
 });
 
 export const isHostMessage = guard<HostMessage>({
-  show: { lines },
+  show: { data: bytes, lengths: indexes },
   cursor: { file: index, offset: index },
   showPath: address,
   showSection: { section: text },

@@ -30,6 +30,8 @@ export function debugging() {
     const { code, project } = stage;
     writeFiles(project, {
       'total/package.json': { scripts: { test: 'node --test' } },
+      // The report must also arrive for a project of hundreds of files.
+      ...Object.fromEntries(Array.from({ length: 260 }, (_, index) => [`total/more/${index}.js`, 'void 0;'])),
       'total/total.js': TOTAL,
       'total/total.test.js': TESTS,
     });
@@ -39,6 +41,7 @@ export function debugging() {
     await eventually(() => code.marginLines('total.js', '.coverage-deco-hit')).toEqual([
       1, 2, 3, 4, 5, 7, 8, 10, 12,
     ]);
+    await code.webview.locator('.verdict', { hasText: 'price % 2' }).waitFor();
     const failed = code.row(/^large \(and odd\)/);
     await failed.hover();
     await failed.getByRole('button', { name: 'Debug This Input' }).click();

@@ -51,13 +51,13 @@ test('refuses bad usage, and writes nothing', () => {
 
 test('messages are checked on arrival', () => {
   expect(isPageMessage({ type: 'openSource', file: 0, start: 1, end: 2 })).toBe(true);
-  expect(isHostMessage({ type: 'show', lines: [new Uint8Array()] })).toBe(true);
+  expect(isHostMessage({ type: 'show', data: new Uint8Array(1), lengths: [1] })).toBe(true);
   const bad = [
     null,
     'ready',
     { type: 'constructor' },
     { type: 'openSource', file: -1, start: 1, end: 2 },
-    { type: 'show', lines: [''] },
+    { type: 'show', data: '', lengths: [] },
   ];
   expect(bad.filter((message) => isPageMessage(message) || isHostMessage(message))).toEqual([]);
 });
