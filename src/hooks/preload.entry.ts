@@ -35,8 +35,9 @@ if (settings) {
   );
   hookLoaders(recorder.includes, (file, source) => recorder.instrumentWithMap(file, source));
   checkTypesWithoutProbes(recorder);
-  attachRunners(recorder);
+  // First, since an adapter may start to watch reads, and would keep our wrapper under its own.
   restoreFileReads();
+  attachRunners(recorder);
 }
 // Programs list the modules that they have loaded.
 for (const name of ['preload.cjs', 'wake-loader.mjs']) delete require.cache[bundlePath(name)];

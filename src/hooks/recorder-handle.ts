@@ -20,6 +20,8 @@ export interface Recorder {
   report(owner: string, info: InputInfo, flushFollows?: boolean): void;
   /** Adds a message to the profile. */
   note(text: string): void;
+  /** Says that a runner has read a data file on the tests' behalf. */
+  noteRead(file: string): void;
   /** Promises to call `chargeTo` at every boundary, which ends flushing when idle. Call it before code loads. */
   claim(): void;
   includes(file: string): boolean;

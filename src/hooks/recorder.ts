@@ -95,6 +95,11 @@ export class ThreadRecorder implements Recorder {
     this.journal.write();
   }
 
+  noteRead(file: string): void {
+    this.record({ type: 'counts', owner: this.owner, next: this.owner, counts: [], reads: [file] });
+    this.journal.write();
+  }
+
   claim(): void {
     this.isClaimed = true;
     this.stopIdleFlush?.();
@@ -159,7 +164,7 @@ export class ThreadRecorder implements Recorder {
     if (!this.isClaimed && isMainThread) this.stopIdleFlush ??= flushWhenIdle(() => this.flush());
   }
 
-  /** For change impact, which needs them only by input; the wrappers show in the stacks of `fs` errors. */
+  /** For change impact, which needs them only by input. */
   private watchReads(): void {
     if (this.reads) return;
     this.reads = dictionary();

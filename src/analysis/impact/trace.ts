@@ -177,7 +177,8 @@ export class Trace implements Program {
     const readers: number[] = [];
     const isCrawled = isCode && (suite.runners.has('jest') || suite.runners.has('vitest'));
     for (const [key, paths] of Object.entries(surroundingsOf(this.profile)?.reads ?? {})) {
-      if (!paths.includes(path)) continue;
+      // Vite reads what is imported for all test files at once; the imports tell which.
+      if (!paths.includes(path) || (key === '' && isImported && suite.runners.has('vitest'))) continue;
       const owners = key === '' ? [] : (this.byKey.get(key) ?? []);
       const isSetUp = owners.every((owner) => suite.isSetUp(owner));
       if (isSetUp ? isModule || isCrawled : owners.some((owner) => loaders.has(owner))) continue;

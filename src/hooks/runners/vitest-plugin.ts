@@ -1,6 +1,8 @@
 /** The part of the Vitest adapter that runs beside Vite: it adds the probes, and names our runner. */
-import { normalize, resolve } from 'node:path';
+import { isAbsolute, normalize, resolve } from 'node:path';
 import { bundlePath } from '../../common/files';
+import { SOURCE_FILE } from '../file-filter';
+import { currentRecorder } from '../recorder-handle';
 import { noteTurnedOff } from './other-coverage-adapter.entry';
 import { probedSource } from './probed-source';
 import { currentProber } from './prober';
@@ -50,10 +52,14 @@ export function pathSpectra(version = ''): Plugin {
   const prober = currentProber();
   if (!prober) return { name: NAME };
   let active = false;
-  const probed = (id: string, source: string): string =>
-    active && !AS_DATA.test(id) && !id.startsWith('\0')
-      ? probedSource(normalize(id.split('?')[0]), source)
-      : source;
+  const probed = (id: string, source: string): string => {
+    if (!active || id.startsWith('\0')) return source;
+    const file = normalize(id.split('?')[0]);
+    if (SOURCE_FILE.test(file) && !AS_DATA.test(id)) return probedSource(file, source);
+    // Vite reads it here, and not in the worker whose reads are watched.
+    if (isAbsolute(file)) currentRecorder()?.noteRead(file);
+    return source;
+  };
   const ownModule = (id: string): string | undefined =>
     id.includes(RUNNER_ID) ? runnerModule(id, version) : undefined;
 

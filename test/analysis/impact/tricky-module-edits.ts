@@ -43,6 +43,18 @@ export const TRICKY_MODULE_EDITS: Record<string, TrickyEdit> = {
     tests: "it('has one', () => equal(Object.keys(lib).length, 1));",
     edits: { 'lib.ts': ['1;', '1;\nexport function b() {}'] },
   },
+  'imported-json': {
+    lib: "import sizes from './sizes.json';\nlet small: number;\nexport const size = () => (small ??= sizes.small);",
+    tests: twice('equal(lib.size(), 1)'),
+    others: { 'sizes.json': '{ "small": 1 }' },
+    edits: { 'sizes.json': ['1', '2'] },
+  },
+  'imported-text': {
+    lib: "import text from './word.txt?raw';\nexport const word = () => text;",
+    tests: "it('word', () => equal(lib.word(), 'old'));",
+    others: { 'word.txt': 'old' },
+    edits: { 'word.txt': 'new' },
+  },
   'import-by-a-worked-out-name': {
     lib: 'export const greet = async (language: string) => (await import(`./words/${language}.ts`)).HELLO;',
     tests: twice("lib.greet('en').then((word) => equal(word, 'hello'))"),
