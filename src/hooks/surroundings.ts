@@ -62,7 +62,7 @@ export function inputKey(info: InputInfo): string {
   return info.kind === 'background' ? '' : `\n${JSON.stringify([...info.sets, info.name])}`;
 }
 
-/** A command without tests is not watched, because the watching shows in the stacks of `fs` errors. */
+/** A command without tests is not watched: it has no tests to choose between. */
 export function isUnwatched({ origin }: Profile, input: InputInfo): boolean {
   return origin.kind === 'command' && input.kind === 'input' && !testDetailsOf(input);
 }
