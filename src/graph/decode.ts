@@ -23,48 +23,79 @@ export interface Path {
   statements: number[];
   arms: number[];
   /** The edges taken; `from` is null for the start's own edge. */
-  route: { from: Node | null; edge: Edge }[];
+  route: Leg[];
 }
 
-/** Turns a path's number back into the path. */
-export function decodePath({ starts }: Graph, { size, pathsFrom }: Numbering, number: number): Path {
+export interface Leg {
+  from: Node | null;
+  edge: Edge;
+  /** If the edge is a condition's outcome. */
+  step: Step | undefined;
+}
+
+/** Turns a path's number back into the path. A graph's paths are many and alike, so they share `legs`. */
+export function decodePath(
+  { starts }: Graph,
+  { size, pathsFrom }: Numbering,
+  number: number,
+  legs: Map<Edge, Leg>,
+): Path {
   if (!(number >= 0 && number < size)) throw new RangeError(`No path has the number ${number}.`);
   let rest = number;
-  const choose = (edgeAt: (index: number) => Edge): number => {
-    for (let index = 0; ; index++) {
-      const paths = pathsThrough(edgeAt(index), pathsFrom);
-      if (rest < paths) return index;
-      rest -= paths;
-    }
+  /** If the path goes by another edge, passes over this one's numbers. */
+  const skips = (edge: Edge): boolean => {
+    const paths = pathsThrough(edge, pathsFrom);
+    if (rest < paths) return false;
+    rest -= paths;
+    return true;
   };
 
-  const start = choose((index) => starts[index].edge);
-  const path: Path = { start, steps: [], ending: 'interrupted', statements: [], arms: [], route: [] };
+  let start = 0;
+  while (skips(starts[start].edge)) start++;
+  const steps: Step[] = [];
+  const statements: number[] = [];
+  const arms: number[] = [];
+  const route: Leg[] = [];
+  let ending: Ending = 'interrupted';
   let from: Node | null = null;
   let edge = starts[start].edge;
   for (;;) {
-    path.route.push({ from, edge });
-    if (from && edge.outcome >= 0) {
-      path.steps.push({ kind: 'decision', condition: from.condition, outcome: edge.outcome });
-    }
+    let leg = legs.get(edge);
+    if (!leg) legs.set(edge, (leg = legOf(from, edge)));
+    route.push(leg);
+    if (leg.step) steps.push(leg.step);
     for (const mark of edge.marks) {
-      if (isStatementMark(mark)) path.statements.push(markIndex(mark));
-      else if (isArmMark(mark)) path.arms.push(markIndex(mark));
+      if (isStatementMark(mark)) statements.push(markIndex(mark));
+      else if (isArmMark(mark)) arms.push(markIndex(mark));
     }
     const node: Node | null = edge.to;
-    if (!node) return path;
-    if (node.kind === 'end') {
-      path.ending = node.ending;
-      return path;
-    }
-    const taken = choose((index) => node.edges[index]);
+    if (node?.kind === 'end') ending = node.ending;
+    // Copies take no more room than they need.
+    if (!node || node.kind === 'end')
+      return {
+        start,
+        steps: steps.slice(),
+        ending,
+        statements: statements.slice(),
+        arms: arms.slice(),
+        route: route.slice(),
+      };
+    let taken = 0;
+    while (skips(node.edges[taken])) taken++;
     if (node.kind === 'block' && taken === 0) {
-      path.ending = node.ending;
-      if (node.ending === 'interrupted') {
-        path.steps.push({ kind: 'interruption', statement: path.statements.at(-1) ?? -1 });
-      }
+      ending = node.ending;
+      if (ending === 'interrupted') steps.push({ kind: 'interruption', statement: statements.at(-1) ?? -1 });
     }
     from = node;
     edge = node.edges[taken];
   }
+}
+
+function legOf(from: Node | null, edge: Edge): Leg {
+  const { outcome } = edge;
+  return {
+    from,
+    edge,
+    step: from && outcome >= 0 ? { kind: 'decision', condition: from.condition, outcome } : undefined,
+  };
 }

@@ -1,7 +1,7 @@
 import type { Span } from '../common/lines';
-import { decodePath, type Path } from './decode';
+import { decodePath, type Leg, type Path } from './decode';
 import { decodeFragment, isFragment } from './fragments';
-import type { Graph } from './graph';
+import type { Edge, Graph } from './graph';
 import { type Numbering, numberPaths } from './numbering';
 import { unpackGraph } from './pack';
 import { pathRanges } from './ranges';
@@ -13,6 +13,7 @@ export class UnitPaths {
   readonly graph: Graph;
   readonly numbering: Numbering;
   private readonly decoded = new Map<number, Path>();
+  private readonly legs = new Map<Edge, Leg>();
 
   constructor(readonly unit: Unit) {
     this.graph = unpackGraph(unit.graph);
@@ -27,7 +28,9 @@ export class UnitPaths {
   decode(number: number): Path {
     let path = this.decoded.get(number);
     if (!path) {
-      path = isFragment(number) ? decodeFragment(number) : decodePath(this.graph, this.numbering, number);
+      path = isFragment(number)
+        ? decodeFragment(number)
+        : decodePath(this.graph, this.numbering, number, this.legs);
       this.decoded.set(number, path);
     }
     return path;
