@@ -139,7 +139,7 @@ const WHOLE_IMPORT = /([\w$]+)(?:\s*=\s*require\(|(?:\s*,[^'";]*)?\s+from)\s*['"
 
 const definitions = new WeakMap<SourceFile, Map<string | undefined, Tree[]>>();
 
-function definitionsIn(file: SourceFile): Map<string | undefined, Tree[]> {
+export function definitionsIn(file: SourceFile): Map<string | undefined, Tree[]> {
   let byName = definitions.get(file);
   if (!byName) {
     definitions.set(file, (byName = new Map()));

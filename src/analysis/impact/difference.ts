@@ -1,4 +1,5 @@
 /** All that differs between the files of a profile and the working tree. */
+import { posix } from 'node:path';
 import { ABSENT, CODE_FILE, CONFIGURATION_FILE, DEPENDENCY_FILE } from '../../hooks/project-files';
 import { type Surroundings, surroundingsOf } from '../../hooks/surroundings';
 import type { WorkingTree } from '../../inputs/impact/working-tree';
@@ -45,7 +46,6 @@ export class Difference {
       textOf: (path) => profiled.get(path)?.source ?? sources[path] ?? tree.textOf(path),
     };
     const data = known.filter((path) => path.endsWith('.json') && tree.hasChanged(path, ABSENT));
-    const after: WorkingTree = { ...tree, paths: new Set([...tree.paths, ...data]) };
     const used = new Set(profile.paths.map(({ file }) => profile.files[file].path));
     const roots = [
       ...used,
@@ -53,6 +53,8 @@ export class Difference {
       ...[...read].filter((path) => !profiled.has(path) && CODE_FILE.test(path)),
     ];
     const old = new Project(before, roots);
+    const newData = this.newImportedData(old);
+    const after: WorkingTree = { ...tree, paths: new Set([...tree.paths, ...data, ...newData]) };
     this.projects = { before: old, after: new Project(after, roots, old) };
 
     for (const { path, source } of profile.files) {
@@ -64,7 +66,7 @@ export class Difference {
       if (tree.hasChanged(path, print)) this.compareOther(path);
     const added = [...tree.paths].filter((path) => !profiled.has(path) && !(path in files));
     if (this.surroundings.isWhole) for (const path of added) this.addFile(path);
-    if (added.length > 0) this.findRedirections(added);
+    if (added.length + newData.length > 0) this.findRedirections([...added, ...newData]);
     linkPrerequisites(this.traced);
     // Last, as they are left out where nobody read the text, and ids should have no gaps.
     this.traced.sort((a, b) => Number(a.isTextOnly ?? false) - Number(b.isTextOnly ?? false));
@@ -151,6 +153,20 @@ export class Difference {
       CODE_FILE.test(path) && !CONFIGURATION_FILE.test(path) && !/(^|\/)(__mocks__|tests?)\//.test(path);
     if (isSource && !this.holdsTests(path)) this.compareSource(path, false);
     else this.compareOther(path);
+  }
+
+  /** JSON that an import may now find. Profiles list only the data that was read, so the date tells what is new. */
+  private newImportedData(project: Project): string[] {
+    const candidates = project.loaded().flatMap((path) =>
+      project.specifiersOf(path).flatMap((specifier) => {
+        const target = project.resolve(path, specifier);
+        if (!specifier.startsWith('.') || (target && !/(^|\/)index\.\w+$/.test(target))) return [];
+        return posix.join(path, '..', specifier.endsWith('.json') ? specifier : `${specifier}.json`);
+      }),
+    );
+    return [...new Set(candidates)].filter(
+      (path) => !project.version.paths.has(path) && this.tree.isRecent(path),
+    );
   }
 
   /** A new file may be found before the one that an import used to reach, or match a pattern of imports. */

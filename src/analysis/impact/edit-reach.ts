@@ -8,10 +8,11 @@ import { type Effect, effectsOf, exportedAs } from './effects';
 import { usesOfExport } from './imports';
 import { isReady } from './inert';
 import { definitionIn, ownName } from './names';
+import { newWritesAt } from './new-writes';
 import { ANY_FILE, type Project } from './project';
 import { type Program, type Reach, REASONS } from './reach';
 import { declaredBy, type SourceFile } from './source-file';
-import { closest, isFunction, kid, kidsOf, labelOf, type Tree } from './tree';
+import { closest, isFunction, keyOf, kid, kidsOf, labelOf, type Tree } from './tree';
 
 const JUMP = /^(Break|Return|Throw|Continue)Statement$/;
 
@@ -54,6 +55,11 @@ export class EditReach {
     // Code that is handed a function may look at it and never call it.
     if (isSignature && twin && looksOf(twin) !== looksOf(holder)) reach.site(file, holder);
     if (isSignature && mayEndBeforeBody(holder)) this.followCalls(holder);
+    reach.newWrites.push([
+      file,
+      holder,
+      newWritesAt(this.otherFile, edit[otherSide(this.side)].anchor, other),
+    ]);
     const runners = isOwnPart
       ? runs.callersOf(file.path, holder)
       : (this.takersOfArms(holder, anchor, tree, other) ?? runs.reachers(file.path, holder, anchor));
@@ -142,7 +148,10 @@ export class EditReach {
   }
 
   private apply(effect: Effect, from: SourceFile, counterpart: SourceFile): void {
-    if (effect.kind === 'load' && this.isMissing(effect.specifier, from)) this.reach.broken(from.path);
+    // Code can read or set an accessor without naming it, as `Object.assign` does.
+    if (effect.kind === 'member' && hasAccessor(effect.owner, effect.key))
+      this.reach.variable(this.file, effect.owner.name!, this.file.root);
+    else if (effect.kind === 'load' && this.isMissing(effect.specifier, from)) this.reach.broken(from.path);
     else if (effect.kind !== 'load' || !this.isHarmless(effect.specifier, from, counterpart))
       this.reach.effect(this.file, effect);
   }
@@ -201,6 +210,11 @@ export class EditReach {
         .has(path);
     });
   }
+}
+
+function hasAccessor({ parent }: Tree, key: string): boolean {
+  const members = kid(kid(parent, 'init') ?? parent, 'body')?.kids ?? [];
+  return members.some((member) => /^[gs]et$/.test(String(member.raw.kind)) && keyOf(member) === key);
 }
 
 /** What a function shows of itself: its `length`, and its kind. */

@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { WHOLE } from './effects';
 import { ANY_FILE, type Project } from './project';
 import type { SourceFile } from './source-file';
-import { chainOf, keyOf, kid, kidsOf, stringIn, type Tree } from './tree';
+import { chainOf, keyOf, kid, kidsOf, labelOf, stringIn, type Tree } from './tree';
 
 export type Use =
   /** This expression has the export's value, or a value with the export in it. */
@@ -75,6 +75,20 @@ export function usesOfExport(project: Project, importer: SourceFile, path: strin
       uses.push({ kind: 'site', tree: call });
   }
   return uses;
+}
+
+/** The file's loads by a name that is worked out, as in `require('./locales/' + name)`, that may lead to `path`. */
+export function workedOutLoads(file: SourceFile, path: string): Tree[] {
+  return file.actions.filter((call) => {
+    const isImport = call.type === 'ImportExpression';
+    let name = isImport ? call.kids[0] : call.kids[0].name === 'require' ? kid(call, 'arguments') : undefined;
+    if (!name || stringIn(name) !== undefined) return false;
+    while (name.type === 'BinaryExpression') name = name.kids[0];
+    const start = name.type === 'TemplateLiteral' ? labelOf(name.kids[0]) : stringIn(name);
+    return (
+      !start?.startsWith('.') || path.startsWith(posix.join(file.path, '..', start).replace(/^\.\/?$/, ''))
+    );
+  });
 }
 
 /** For Vite's `import.meta.glob`, how the paths that it can match start. */

@@ -102,10 +102,14 @@ export class Project {
     let imports = this.imports.get(path);
     if (!imports) {
       imports = new Set(this.specifiersOf(path).flatMap((specifier) => this.resolve(path, specifier) ?? []));
-      if (CODE_FILE.test(path) && WORKED_OUT.test(this.version.textOf(path) ?? '')) imports.add(ANY_FILE);
+      if (this.worksOutImports(path)) imports.add(ANY_FILE);
       this.imports.set(path, imports);
     }
     return imports;
+  }
+
+  worksOutImports(path: string): boolean {
+    return CODE_FILE.test(path) && WORKED_OUT.test(this.version.textOf(path) ?? '');
   }
 
   /** Those that name the file; pass `ANY_FILE` for those that might. */

@@ -4,6 +4,7 @@ import { type Doubt, doubtAfter } from './doubt';
 import { type Effect, effectsOf, exportedAs, WHOLE } from './effects';
 import { usesOfExport } from './imports';
 import { isImplicit, lookupsOf } from './lookups';
+import type { NewWrites } from './new-writes';
 import { ANY_FILE, type Project } from './project';
 import type { Runs } from './runs';
 import type { Binding, SourceFile } from './source-file';
@@ -26,6 +27,7 @@ export const REASONS = {
   setUp: 'the changed code ran before it, in a hook or as a module loaded',
   loads: 'loads the changed module, whose effects may reach anywhere',
   stops: 'the change may stop a file from loading, and Mocha then runs no test',
+  hook: 'a hook may now fail for another test, and Mocha then skips the rest of the suite',
   state: 'reads state that an affected input may have left',
 };
 
@@ -34,6 +36,8 @@ export class Reach {
   readonly inputs = new Map<number, string>();
   /** The functions in which the difference shows, with their files. */
   readonly holders = new Map<Tree, SourceFile>();
+  /** What edited functions may write in their other version. */
+  readonly newWrites: [SourceFile, Tree, NewWrites][] = [];
   private readonly havers = new Map<Binding, Reach>();
   private readonly seen = { content: new Set(), parts: new Set(), presence: new Set() };
   /** About the value that is being followed. */

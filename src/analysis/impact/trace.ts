@@ -9,6 +9,7 @@ import type { TracedChange } from './changes';
 import type { Difference } from './difference';
 import { WHOLE } from './effects';
 import { EditReach } from './edit-reach';
+import { workedOutLoads } from './imports';
 import { ANY_FILE } from './project';
 import { type Program, Reach, REASONS } from './reach';
 import { Runs } from './runs';
@@ -81,13 +82,21 @@ export class Trace implements Program {
 
   private followEdits({ change: { file }, edits }: TracedChange, reach: Reach): void {
     const { difference, side } = this;
-    if (!this.project.version.paths.has(file)) return;
+    if (!this.project.version.paths.has(file)) return this.followWorkedOutLoads(file, reach);
     const { files } = difference.files.get(file)!;
     this.followBuild(file, reach);
     // Code that has probes and never loaded can't matter until an import of it changes.
     if (!this.runs.isUsed(file) && this.suite.hasProbes(file)) return;
     const follower = new EditReach(this, difference.projects[otherSide(side)], side, files, reach);
     for (const edit of edits) follower.follow(edit);
+  }
+
+  /** No import names the file, and only the first to load it reads it. */
+  private followWorkedOutLoads(path: string, reach: Reach): void {
+    for (const importer of this.project.importersOf(ANY_FILE)) {
+      const file = this.project.worksOutImports(importer) ? this.project.file(importer) : undefined;
+      for (const call of file ? workedOutLoads(file, path) : []) reach.site(file!, call);
+    }
   }
 
   /** The tests may run a build of the file, and the command may be what builds it. */
@@ -121,6 +130,7 @@ export class Trace implements Program {
     if (kind === 'LC') return reach.module(file);
     this.followReads(file, reach);
     if (isTextOnly) return;
+    if (kind === 'DATA' && file.endsWith('.json')) this.followWorkedOutLoads(file, reach);
 
     const unwatched = suite.all.filter((each) => isUnwatched(this.profile, suite.inputs[each]));
     if (!suite.hasProbes(file)) reach.add(unwatched, 'a command without tests may read any file');

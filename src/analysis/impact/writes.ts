@@ -1,15 +1,56 @@
 /** The ways in which code leaves a value behind for later calls. */
 import type { SourceFile } from './source-file';
 import { isHookCall } from './test-calls';
-import { chainOf, closest, contains, isFunction, keyOf, kid, rootOf, stringIn, type Tree } from './tree';
+import {
+  chainOf,
+  closest,
+  contains,
+  isFunction,
+  keyOf,
+  kid,
+  kidsOf,
+  rootOf,
+  stringIn,
+  type Tree,
+} from './tree';
 
-const MUTATING = /^(set|add|push|unshift|pop|shift|splice|delete|clear|sort|reverse|fill)$/;
+const MUTATING =
+  /^(set|add|push|unshift|pop|shift|splice|delete|clear|sort|reverse|fill|put|insert|on|once|off|(add|remove)(All)?Listeners?)$/;
 const AT_ONCE = /^(forEach|each|map|flatMap|filter|reduce|some|every|find|replace)$/;
 const DEFINING = /^(Object|Reflect)\.(assign|set|definePropert(y|ies))$/;
 export const CACHING = /memo|once|lazy|cache/i;
 
 /** What an action writes to. */
-export function targetOf(action: Tree): Tree | undefined {
+export function targetsOf(action: Tree): Tree[] {
+  const partsOf = (target: Tree): Tree[] => {
+    if (/^(Array|Object)Pattern$/.test(target.type)) return target.kids.flatMap(partsOf);
+    if (/^(AssignmentPattern|RestElement)$/.test(target.type)) return partsOf(target.kids[0]);
+    return target.type === 'Property' ? partsOf(kid(target, 'value')!) : [target];
+  };
+  const target = targetOf(action);
+  return target ? partsOf(target) : [];
+}
+
+/** The property of `this` that a target is, or lies in. */
+export function fieldOf(target: Tree): string | undefined {
+  const [root, key] = chainOf(target);
+  return root === 'this' ? key : undefined;
+}
+
+/** True if a function writes into the object that it gets as its nth argument. */
+export function fillsArgument(file: SourceFile, callee: Tree, nth: number): boolean {
+  const parameter = kidsOf(callee, 'params')[nth];
+  const id = parameter?.type === 'AssignmentPattern' ? parameter.kids[0] : parameter;
+  if (!id?.name) return false;
+  return file.bindingAt(id.name, id).mentions.some((mention) => {
+    const action = closest(mention.parent, ({ type }) => type !== 'MemberExpression')!;
+    const isInto = (target: Tree): boolean =>
+      rootOf(target) === mention && (target !== mention || action.type === 'CallExpression');
+    return /^(Call|Assignment|Update)Expression$/.test(action.type) && targetsOf(action).some(isInto);
+  });
+}
+
+function targetOf(action: Tree): Tree | undefined {
   if (action.type === 'ImportExpression') return undefined;
   const [first, second] = action.kids;
   if (action.type !== 'CallExpression') return keyOf(first) === 'lastIndex' ? undefined : first;

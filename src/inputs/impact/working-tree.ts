@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { remembered } from '../../common/remembered';
 import { hasChanged, listProjectFiles, readProjectFile } from '../../hooks/project-files';
@@ -11,6 +11,8 @@ export interface WorkingTree {
   paths: Set<string>;
   textOf(path: string): string | undefined;
   hasChanged(path: string, fingerprint: string): boolean;
+  /** True for a file that was made, moved or saved after the profile. */
+  isRecent(path: string): boolean;
   /** True for the name of an installed package, as against an alias or a linked workspace. */
   isInstalled(name: string): boolean;
 }
@@ -27,6 +29,8 @@ export function workingTree(root: string, storeDir: string, profile: Profile): W
     paths: new Set([...files, ...unlisted]),
     textOf,
     hasChanged: (path, fingerprint) => hasChanged(root, path, fingerprint),
+    isRecent: (path) =>
+      existsSync(join(root, path)) && statSync(join(root, path)).ctimeMs > Date.parse(profile.created),
     isInstalled: remembered(
       (name: string) =>
         isInstalled(root, name) && !unlisted.some((path) => path.includes(`node_modules/${name}/`)),

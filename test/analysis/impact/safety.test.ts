@@ -4,12 +4,16 @@ import { runnerProject } from '../../hooks/runners/support';
 import { api, edit, impactOf, spectra } from './support';
 import { TRICKY_EDITS } from './tricky-edits';
 import { TRICKY_MODULE_EDITS } from './tricky-module-edits';
+import { TRICKY_STATE_EDITS } from './tricky-state-edits';
 
 const REQUIRES = "const { equal } = require('node:assert');\nconst lib = require('./lib');";
 const ALL = Object.entries(TRICKY_EDITS);
 const RUNNERS = {
   'node:test': { header: `const { it } = require('node:test');\n${REQUIRES}`, command: ['node', '--test'] },
-  mocha: { command: ['mocha', '*/*.test.js'], cases: ALL.filter(([, each]) => !each.stopsLoading) },
+  mocha: {
+    command: ['mocha', '*/*.test.js'],
+    cases: [...ALL.filter(([, each]) => !each.stopsLoading), ...Object.entries(TRICKY_STATE_EDITS)],
+  },
   jest: { command: ['jest', '-i'] },
   vitest: {
     header: "import { equal } from 'node:assert';\nimport * as lib from './lib';",

@@ -31,6 +31,11 @@ export const TRICKY_EDITS: Record<string, TrickyEdit> = {
     others: { 'word.txt': 'old' },
     edits: { 'word.txt': 'new' },
   },
+  'optional-json-that-appears': {
+    lib: "exports.port = () => { try { return require('./local.json').port; } catch { return 1; } };",
+    tests: twice('equal(lib.port(), 1)'),
+    edits: { 'local.json': '{ "port": 2 }' },
+  },
   'data-cached-by-the-tests': {
     lib: 'exports.size = (text) => text.length;',
     tests: `let text;
