@@ -1,7 +1,7 @@
 /** The files around the profiled source: tests, data, configuration and dependencies. */
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { withoutByteOrderMark } from '../instrument/cache';
 
 export const CODE_FILE = /\.[cm]?[jt]sx?$/;
@@ -13,6 +13,7 @@ const OUTPUT_FOLDER = /^(\.|node_modules$|coverage$)/;
 
 /** What stands in for the hash of a file that is not there. */
 export const ABSENT = 'absent';
+const WHOLE_TREE = '**/';
 const LARGEST_HASHED = 32 * 2 ** 20;
 export const MOST_ENTRIES = 20_000;
 
@@ -64,11 +65,20 @@ export function isSetting(path: string): boolean {
 
 /**
  * Changes when the file does: a hash, or for a file of more than `largest` bytes its size and date. A path that
- * ends in `/` stands for a folder's list of names.
+ * ends in `/` stands for a folder's list of names, and one that ends in `WHOLE_TREE` for all that is below it.
  */
 export function fingerprint(root: string, path: string, largest = LARGEST_HASHED): string {
   const file = resolve(root, path);
   const found = attempt(() => {
+    if (path.endsWith(WHOLE_TREE)) {
+      const { files } = listProjectFiles(dirname(file), '', true);
+      return hashOf(
+        files
+          .sort()
+          .map((each) => `${each} ${fingerprint(dirname(file), each)}`)
+          .join('/'),
+      );
+    }
     if (path.endsWith('/')) return hashOf(readdirSync(file).filter(isListed).sort().join('/'));
     const stats = statSync(file, { throwIfNoEntry: false });
     if (!stats) return ABSENT;

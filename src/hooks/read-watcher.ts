@@ -6,13 +6,13 @@ import { resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { framelessTrap } from './impact/frameless-trap';
 
-type Look = 'read' | 'open' | 'probe' | 'list';
+type Look = 'read' | 'copy' | 'open' | 'probe' | 'list';
 
 // Streams open their files through `fs.open`.
 const LOOKS: Record<string, Look> = {
   readFile: 'read',
   copyFile: 'read',
-  cp: 'read',
+  cp: 'copy',
   openAsBlob: 'read',
   open: 'open',
   exists: 'probe',
@@ -25,8 +25,8 @@ const LOOKS: Record<string, Look> = {
 };
 
 /**
- * Calls `onRead` with an absolute path, often with the same one again. A folder that is listed ends in a
- * separator. Runners crawl whole projects, so listings and existence checks count only while `isOwned()`.
+ * Calls `onRead` with an absolute path, often with the same one again; `fingerprint` says how folders are
+ * spelled. Runners crawl whole projects, so listings and existence checks count only while `isOwned()`.
  */
 export function watchReads(onRead: (path: string) => void, isOwned: () => boolean): void {
   const note = (look: Look, file: unknown, flags: unknown): void => {
@@ -37,7 +37,10 @@ export function watchReads(onRead: (path: string) => void, isOwned: () => boolea
     try {
       const name = Buffer.isBuffer(file) ? file.toString() : file;
       const path = resolve(typeof name === 'string' ? name : fileURLToPath(name as URL));
-      if (!(isCrawling && path.includes('node_modules'))) onRead(look === 'list' ? path + sep : path);
+      if (isCrawling && path.includes('node_modules')) return;
+      onRead(look === 'list' ? path + sep : path);
+      if (look === 'copy' || (look === 'list' && (flags as { recursive?: boolean } | undefined)?.recursive))
+        onRead(`${path}${sep}**${sep}`);
     } catch {
       // Not a path: the function itself says so, in its own words.
     }

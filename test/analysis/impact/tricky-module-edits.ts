@@ -83,6 +83,13 @@ export const TRICKY_MODULE_EDITS: Record<string, TrickyEdit> = {
     others: { 'words/a.txt': 'old' },
     edits: { 'words/a.txt': 'new', 'words/b.txt': '' },
   },
+  'file-deep-in-a-listed-folder': {
+    lib: `import { readdirSync } from 'node:fs';
+      export const count = () => readdirSync(new URL('tree', import.meta.url), { recursive: true }).length;`,
+    tests: "it('count', () => equal(lib.count(), 2));",
+    others: { 'tree/deep/a.txt': '' },
+    edits: { 'tree/deep/b.txt': '' },
+  },
   'mock-of-a-module': {
     lib: "import { rate } from './rate';\nexport const price = () => rate() * 2;",
     tests: "vi.mock('./rate');\nit('mocked', () => equal(lib.price(), 10));",
