@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { createVSIX } from '@vscode/vsce';
 import { tsImport } from 'tsx/esm/api';
 import { FUNCTIONS, INPUTS, profileLargeProject } from './large-project.mjs';
-import { printTable, workFolder } from './support.mjs';
+import { median, printTable, workFolder } from './support.mjs';
 
 /** Runs as a second extension in the same host, and logs each time that its 2 ms timer comes late. */
 function watchHost(require, log) {
@@ -109,7 +109,17 @@ async function step(name, action) {
 }
 
 try {
-  console.log(`Activation on a first start (target: under 100 ms): ${await activationTime(code)} ms.\n`);
+  // One start says little: VS Code's own extensions are starting on the same cores.
+  const activations = [await activationTime(code)];
+  while (activations.length < 5) {
+    await code.page.reload();
+    await code.ready();
+    await sleep(3000);
+    activations.push(await activationTime(code));
+  }
+  console.log(
+    `Activation (target: under 100 ms): median ${median(activations)} ms, of ${activations.join(', ')}.\n`,
+  );
   // The first JavaScript file starts VS Code's own language support in the same host. That is not ours.
   await code.open(join(dir, 'src/part0.js'));
   await code.lens('Profile with Inputs').waitFor();
