@@ -30,7 +30,7 @@ export interface Leg {
   from: Node | null;
   edge: Edge;
   /** If the edge is a condition's outcome. */
-  step: Step | undefined;
+  step: Extract<Step, { kind: 'decision' }> | undefined;
 }
 
 /** Turns a path's number back into the path. A graph's paths are many and alike, so they share `legs`. */

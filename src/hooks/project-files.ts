@@ -13,6 +13,8 @@ const OUTPUT_FOLDER = /^(\.|node_modules$|coverage$)/;
 
 /** What stands in for the hash of a file that is not there. */
 export const ABSENT = 'absent';
+/** The same for something that is there but is no file, such as a folder. */
+export const NO_FILE = 'other';
 const WHOLE_TREE = '**/';
 const LARGEST_HASHED = 32 * 2 ** 20;
 export const MOST_ENTRIES = 20_000;
@@ -82,7 +84,7 @@ export function fingerprint(root: string, path: string, largest = LARGEST_HASHED
     if (path.endsWith('/')) return hashOf(readdirSync(file).filter(isListed).sort().join('/'));
     const stats = statSync(file, { throwIfNoEntry: false });
     if (!stats) return ABSENT;
-    if (!stats.isFile()) return 'other';
+    if (!stats.isFile()) return NO_FILE;
     return stats.size > largest ? `${stats.size} ${stats.mtimeMs}` : hashOf(readFileSync(file));
   });
   return found ?? ABSENT;

@@ -65,9 +65,18 @@ export function environmentFor(
   owner: string,
   viaShell: boolean,
 ): NodeJS.ProcessEnv {
-  const inheritance: Inheritance = { preload: bundlePath('preload.cjs'), dir, owner };
-  const env = { ...base, ...inheritedVariables(inheritance, base.NODE_OPTIONS) };
+  const env = preloadingEnvironment({ preload: bundlePath('preload.cjs'), dir, owner }, base, viaShell);
   if (env.NODE_TEST_CONTEXT) env[INSIDE_NODE_TEST] = '1';
+  return env;
+}
+
+/** The same for any of our preloads. */
+export function preloadingEnvironment(
+  inheritance: Inheritance,
+  base: NodeJS.ProcessEnv,
+  viaShell: boolean,
+): NodeJS.ProcessEnv {
+  const env = { ...base, ...inheritedVariables(inheritance, base.NODE_OPTIONS) };
   // Its cache goes by a file's date, and would serve probed code to plain runs and the reverse.
   env.BABEL_DISABLE_CACHE = '1';
   if (viaShell && env.PATH && process.platform !== 'win32') env.PATH = shimmedPath(inheritance, env.PATH);

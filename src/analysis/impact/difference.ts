@@ -1,6 +1,6 @@
 /** All that differs between the files of a profile and the working tree. */
 import { posix } from 'node:path';
-import { ABSENT, CODE_FILE, CONFIGURATION_FILE, DEPENDENCY_FILE } from '../../hooks/project-files';
+import { ABSENT, CODE_FILE, CONFIGURATION_FILE, DEPENDENCY_FILE, NO_FILE } from '../../hooks/project-files';
 import { type Surroundings, surroundingsOf } from '../../hooks/surroundings';
 import type { WorkingTree } from '../../inputs/impact/working-tree';
 import type { Profile } from '../../profile/profile';
@@ -14,8 +14,6 @@ import { SourceFile } from './source-file';
 import { isTestCall } from './test-calls';
 
 const TEST_NAME = /[.-](test|spec)\.\w+$/;
-/** The fingerprint of a folder that a test has looked at. An import of its name leads to its index. */
-const NO_FILE = 'other';
 const NOTHING: Surroundings = { files: {}, sources: {}, reads: {}, commands: [], isWhole: false };
 
 export class Difference {
@@ -37,6 +35,7 @@ export class Difference {
     this.defining = new Set(profile.inputs.flatMap(({ file }) => file ?? []));
     if (profile.origin.kind === 'inputs') this.defining.add(profile.origin.file);
 
+    // An import of a folder's name leads to its index.
     const known = Object.keys(files).filter(
       (path) => files[path] !== ABSENT && files[path] !== NO_FILE && !path.includes('node_modules/'),
     );

@@ -28,10 +28,8 @@ export class Passes {
   ) {}
 
   momentsOf({ route }: Path): Moment[] {
-    return route.flatMap(({ from, edge: { outcome, marks } }) => [
-      ...(from && outcome >= 0
-        ? [{ at: this.pauseBefore(from.condition), decision: { condition: from.condition, outcome } }]
-        : []),
+    return route.flatMap(({ step, edge: { marks } }) => [
+      ...(step ? [{ at: this.pauseBefore(step.condition), decision: step }] : []),
       ...marks
         .filter(isStatementMark)
         .map((mark) => ({ at: this.pauseAt(this.unit.statements[markIndex(mark)]) })),

@@ -1,5 +1,6 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { statIfThere } from '../../common/files';
 import { remembered } from '../../common/remembered';
 import { hasChanged, listProjectFiles, readProjectFile } from '../../hooks/project-files';
 import { isUnwatched } from '../../hooks/surroundings';
@@ -29,8 +30,7 @@ export function workingTree(root: string, storeDir: string, profile: Profile): W
     paths: new Set([...files, ...unlisted]),
     textOf,
     hasChanged: (path, fingerprint) => hasChanged(root, path, fingerprint),
-    isRecent: (path) =>
-      existsSync(join(root, path)) && statSync(join(root, path)).ctimeMs > Date.parse(profile.created),
+    isRecent: (path) => (statIfThere(join(root, path))?.ctimeMs ?? -Infinity) > Date.parse(profile.created),
     isInstalled: remembered(
       (name: string) =>
         isInstalled(root, name) && !unlisted.some((path) => path.includes(`node_modules/${name}/`)),

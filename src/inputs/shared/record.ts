@@ -3,8 +3,8 @@ import { basename, join, resolve } from 'node:path';
 import { bundlePath } from '../../common/files';
 import { UsageError } from '../../common/usage-error';
 import { SOURCE_FILE } from '../../hooks/file-filter';
-import { inheritedVariables, shimmedPath } from '../../hooks/inherited';
 import { nodeShim } from '../../hooks/node-shim';
+import { preloadingEnvironment } from '../../hooks/recording-folder';
 import { Session } from '../../hooks/session';
 import { ProfileBuilder } from '../../profile/builder';
 import type { Profile } from '../../profile/profile';
@@ -100,15 +100,8 @@ function scriptCommand(script: string, store: Store): string[] {
 function withSharedPreload(session: Session): Session {
   const inheritance = { preload: bundlePath('shared-preload.cjs'), dir: session.dir, owner: '' };
   writeFileSync(join(session.dir, 'node'), nodeShim(inheritance.preload));
-  const env: Session['env'] = (base, _owner, viaShell) => ({
-    ...base,
-    ...inheritedVariables(inheritance, base.NODE_OPTIONS),
-    // Its cache goes by a file's date, and would serve probed code to plain runs.
-    BABEL_DISABLE_CACHE: '1',
-    ...(viaShell &&
-      base.PATH &&
-      process.platform !== 'win32' && { PATH: shimmedPath(inheritance, base.PATH) }),
-  });
+  const env: Session['env'] = (base, _owner, viaShell = false) =>
+    preloadingEnvironment(inheritance, base, viaShell);
   return Object.assign(Object.create(session) as Session, { env });
 }
 
