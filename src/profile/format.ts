@@ -1,14 +1,8 @@
 /** The stored profile: one JSON value a line. docs/profile-format.md describes it. */
 import { crc32 } from 'node:zlib';
 import { messageOf, UsageError } from '../common/usage-error';
-import {
-  type Input,
-  type InputInfo,
-  type PathRef,
-  type Profile,
-  ProfiledFile,
-  type ProfileHeader,
-} from './profile';
+import { parseInputLine, storedInput } from './input-line';
+import { type Input, type PathRef, type Profile, ProfiledFile, type ProfileHeader } from './profile';
 
 export const FORMAT_VERSION = 1;
 const FORMAT = 'path-spectra';
@@ -19,12 +13,6 @@ interface StoredHeader extends ProfileHeader {
   version: number;
   files: { path: string; hash: string }[];
   inputs: number;
-}
-
-interface StoredInput extends InputInfo {
-  /** Each path id less the one before. */
-  gaps: number[];
-  counts: number[];
 }
 
 /** All of a profile but its inputs, which are most of its size. */
@@ -53,22 +41,13 @@ export function* encodeLines(
   } satisfies StoredHeader);
   for (const { json } of files) yield* [summed(json), summed(LINE_END)];
   yield line(paths.flatMap(({ file, unit, number }) => [file, unit, number]));
-  for (const { spectrum, ...info } of inputs) {
-    const { ids } = spectrum;
-    const gaps: number[] = [];
-    const counts: number[] = [];
-    for (let index = 0; index < ids.length; index++) {
-      gaps.push(index === 0 ? ids[0] : ids[index] - ids[index - 1]);
-      counts.push(spectrum.counts[index]);
-    }
-    yield line({ ...info, gaps, counts } satisfies StoredInput);
-  }
+  for (const input of inputs) yield line(storedInput(input));
   yield line({ crc32: sum });
 }
 
 /** `file` names the profile in errors. */
-export function decodeProfile(bytes: Buffer, file: string): Profile {
-  const reader = new ProfileReader([bytes], file);
+export function decodeProfile(bytes: Buffer | Iterable<Buffer>, file: string): Profile {
+  const reader = new ProfileReader(Buffer.isBuffer(bytes) ? [bytes] : bytes, file);
   return { ...reader.head(), inputs: [...reader.inputs()] };
 }
 
@@ -144,8 +123,8 @@ export class ProfileReader {
   }
 
   private readInput(): Input {
-    const { gaps, counts, ...info } = this.nextValue<StoredInput>();
-    const hasSpectrum = Array.isArray(gaps) && Array.isArray(counts) && gaps.length === counts.length;
+    const { info, gaps, counts } = parseInputLine(this.nextLine());
+    const hasSpectrum = gaps && counts && gaps.length === counts.length;
     demand(
       hasSpectrum && typeof info.name === 'string' && Array.isArray(info.sets),
       'an input is incomplete',
@@ -185,7 +164,7 @@ export class ProfileReader {
   }
 }
 
-function demand(holds: unknown, cause: string): void {
+function demand(holds: unknown, cause: string): asserts holds {
   if (!holds) throw new Error(cause);
 }
 

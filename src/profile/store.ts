@@ -1,10 +1,11 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeAtomically } from '../common/files';
 import { messageOf, UsageError } from '../common/usage-error';
 import { decodeProfile, encodeProfile } from './format';
 import type { Profile } from './profile';
 import { PROFILE_EXTENSION, StoreFolder } from './store-folder';
+import { withChunks } from './streams';
 
 export { DEFAULT_STORE, PROFILE_EXTENSION, type StoreOptions } from './store-folder';
 
@@ -63,11 +64,5 @@ export class Store extends StoreFolder {
 }
 
 export function readProfileFile(path: string, shownAs = path): Profile {
-  let bytes: Buffer;
-  try {
-    bytes = readFileSync(path);
-  } catch (error) {
-    throw new UsageError(`the profile can't be read: ${messageOf(error)}`, { file: shownAs });
-  }
-  return decodeProfile(bytes, shownAs);
+  return withChunks(path, shownAs, (chunks) => decodeProfile(chunks, shownAs));
 }

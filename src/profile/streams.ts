@@ -1,29 +1,47 @@
 /** Profiles on disk, a piece at a time. */
-import { randomUUID } from 'node:crypto';
 import { closeSync, fsyncSync, openSync, readSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { messageOf, UsageError } from '../common/usage-error';
 
 const CHUNK_BYTES = 2 ** 18;
 
 /** Keeps no file open between chunks, so that any number of profiles can be read side by side. */
-export function* readChunks(path: string, shownAs: string): Generator<Buffer> {
+export function readChunks(path: string, shownAs: string): Generator<Buffer> {
+  return chunksOf(shownAs, (chunk, position) =>
+    withFile(path, 'r', (file) => readSync(file, chunk, { position })),
+  );
+}
+
+/** Keeps the file open while `use` takes its chunks, so that it may be replaced meanwhile. */
+export function withChunks<T>(path: string, shownAs: string, use: (chunks: Iterable<Buffer>) => T): T {
+  const file = reading(shownAs, () => openSync(path, 'r'));
+  try {
+    return use(chunksOf(shownAs, (chunk) => readSync(file, chunk)));
+  } finally {
+    closeSync(file);
+  }
+}
+
+function* chunksOf(shownAs: string, fill: (chunk: Buffer, position: number) => number): Generator<Buffer> {
   for (let position = 0; ;) {
     const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
-    let length: number;
-    try {
-      length = withFile(path, 'r', (file) => readSync(file, chunk, { position }));
-    } catch (error) {
-      throw new UsageError(`the profile can't be read: ${messageOf(error)}`, { file: shownAs });
-    }
+    const length = reading(shownAs, () => fill(chunk, position));
     if (length === 0) return;
     position += length;
     yield chunk.subarray(0, length);
   }
 }
 
+function reading<T>(shownAs: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw new UsageError(`the profile can't be read: ${messageOf(error)}`, { file: shownAs });
+  }
+}
+
 /** Replaces the file in one step or, if `chunks` throws, not at all. */
 export function writeChunks(path: string, chunks: Iterable<Buffer>, shownAs: string): void {
-  const draft = `${path}.${randomUUID()}`;
+  const draft = `${path}.${crypto.randomUUID()}`;
   try {
     withFile(draft, 'wx', (file) => {
       for (const chunk of chunks) writeFileSync(file, chunk);

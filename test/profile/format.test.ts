@@ -91,3 +91,28 @@ test('a newer version is refused by its number, and an added field is not', () =
   );
   expect(outcomeOf(changed({ later: true }))).toBe('opened');
 });
+
+test('a spectrum reads as JSON would, whatever its numbers and the fields around it', () => {
+  const profile = decodeProfile(STORED, 'x');
+  const count = fc.oneof(fc.nat(), fc.maxSafeInteger(), fc.constantFrom(2 ** 53 + 2, 1e21, 0.5));
+  const lookAlike = { first: 1, gaps: [7], counts: [8] };
+  const info = fc.constantFrom({}, { name: JSON.stringify(lookAlike) }, { details: lookAlike });
+  fc.assert(
+    fc.property(fc.array(count, { maxLength: profile.paths.length }), info, (counts, fields) => {
+      const spectrum = { ids: Uint32Array.from(counts.keys()), counts: Float64Array.from(counts) };
+      const inputs = [{ ...profile.inputs[0], ...fields, spectrum }, ...profile.inputs];
+      expect(decodeProfile(encodeProfile({ ...profile, inputs }), 'x').inputs).toEqual(inputs);
+    }),
+    SEEDED,
+  );
+  const lines = storedLines();
+  const { gaps, counts, ...rest } = JSON.parse(lines.pop()!);
+  for (const line of [
+    { counts, gaps, ...rest },
+    { ...rest, gaps, counts, later: [1] },
+  ]) {
+    expect(decodeProfile(withChecksum([...lines, JSON.stringify(line)]), 'x').inputs.at(-1)).toMatchObject(
+      profile.inputs.at(-1)!,
+    );
+  }
+});
