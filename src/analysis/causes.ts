@@ -4,7 +4,7 @@ import { addTo, groupBy } from '../common/group-by';
 import type { Span } from '../common/lines';
 import type { Ending } from '../graph/graph';
 import { pathsOf } from '../graph/paths';
-import { ranOnlyBy, type UnitContrast } from './contrast';
+import { RAN_BY, type UnitContrast } from './contrast';
 import type { Finding } from './findings';
 import { calledAs, tokensOf } from './words';
 
@@ -65,9 +65,8 @@ type Links = (cause: Finding) => Finding[];
 function calleeLinks(findings: Finding[]): Links {
   const byName = groupBy(findings, ({ at }) => calledAs(at.unit));
   const byParent = groupBy(findings, ({ at }) => at.file.units[at.unit.parent]);
-  const ownCode = new OwnCode();
   return (cause) => {
-    const spans = ownCode.of(cause);
+    const spans = ownCode(cause);
     const named = [...namesIn(cause.at, spans)].flatMap((name) => byName.get(name) ?? []);
     const held = (byParent.get(cause.at.unit) ?? []).filter(({ at: { unit } }) =>
       spans.some(({ start, end }) => start <= unit.start && unit.end <= end),
@@ -115,29 +114,20 @@ function namesIn({ file }: UnitContrast, spans: Span[]): Set<string> {
 }
 
 /** The code of a finding's paths that sets it apart: what A never ran, or for a rate, all of it. */
-class OwnCode {
-  private readonly onlyB = new Map<UnitContrast, { statements: Set<number>; arms: Set<number> }>();
-
-  of({ kind, at, paths }: Finding): Span[] {
-    if (kind === 'rate') return pathsOf(at.unit).ranges(paths[0].number);
-    let only = this.onlyB.get(at);
-    if (!only) {
-      only = { statements: ranOnlyBy(at.b, at.a, 'statements'), arms: ranOnlyBy(at.b, at.a, 'arms') };
-      this.onlyB.set(at, only);
-    }
-    const ran = kind === 'call' ? at.b : paths;
-    const own = (part: 'statements' | 'arms'): number[] =>
-      [...new Set(ran.flatMap((path) => path[part]))].filter((index) => only[part].has(index));
-    const arms = at.unit.decisions.flatMap((decision) => decision.arms.map((span) => ({ span, decision })));
-    return [
-      ...own('statements').map((index) => {
-        const { start, headEnd } = at.unit.statements[index];
-        return { start, end: headEnd };
-      }),
-      // The arms of these decisions are statements, of which only some may have run.
-      ...own('arms')
-        .filter((index) => !['if', 'switch', 'loop', 'catch'].includes(arms[index].decision.kind))
-        .map((index) => arms[index].span),
-    ];
-  }
+function ownCode({ kind, at, paths }: Finding): Span[] {
+  if (kind === 'rate') return pathsOf(at.unit).ranges(paths[0].number);
+  const ran = kind === 'call' ? at.b : paths;
+  const own = (part: 'statements' | 'arms'): number[] =>
+    [...new Set(ran.flatMap((path) => path[part]))].filter((index) => at[part][index] === RAN_BY.b);
+  const arms = at.unit.decisions.flatMap((decision) => decision.arms.map((span) => ({ span, decision })));
+  return [
+    ...own('statements').map((index) => {
+      const { start, headEnd } = at.unit.statements[index];
+      return { start, end: headEnd };
+    }),
+    // The arms of these decisions are statements, of which only some may have run.
+    ...own('arms')
+      .filter((index) => !['if', 'switch', 'loop', 'catch'].includes(arms[index].decision.kind))
+      .map((index) => arms[index].span),
+  ];
 }

@@ -1,8 +1,7 @@
 /** The events that tell B's inputs from A's better than merely getting there does. */
-import { getOrAdd } from '../common/get-or-add';
 import { groupBy } from '../common/group-by';
 import type { Contrast } from './contrast';
-import { Event, measure } from './events';
+import { Event, measurer } from './events';
 import { type Outcome, type UnitSites } from './sites';
 
 /** How many of a function's outcomes are tried in pairs: the ones that most of B's inputs take. */
@@ -52,14 +51,16 @@ function bestOf(clues: Clue[]): Clue[] {
 
 /** Two outcomes on one path, of which each adds something to the other. */
 function pairClues(contrast: Contrast, units: UnitSites[]): Clue[] {
-  const pairs = units.flatMap(pairsIn);
-  measure(
-    contrast,
-    pairs.map(({ event }) => event),
+  const measure = measurer(contrast);
+  const better = bestOf(
+    units.flatMap((unit) => {
+      const pairs = pairsIn(unit);
+      measure(pairs.map(({ event }) => event));
+      return pairs.filter(({ event, outcomes }) => outcomes.every(({ fit }) => event.fit > fit));
+    }),
   );
-  const better = bestOf(pairs.filter(({ event, outcomes }) => outcomes.every(({ fit }) => event.fit > fit)));
   const rivals = better.map(({ outcomes: [x, y] }) => [bothOf(x, y.site), bothOf(x.site, y)]);
-  measure(contrast, rivals.flat());
+  rivals.forEach(measure);
   const telling = better.filter(({ event }, index) => rivals[index].every(({ fit }) => event.fit > fit));
   return [...groupBy(telling, ({ outcomes }) => outcomes[1].site.line).values()].flatMap((alike) =>
     alike.map((clue) => ({ ...clue, share: 1 / alike.length })),
@@ -82,23 +83,24 @@ function pairsIn(unit: UnitSites): Clue[] {
       .slice(0, PAIRED_OUTCOMES)
       .map((outcome, index) => [outcome, index]),
   );
-  const ofB = new Set(unit.at.b);
-  const pairs = new Map<number, Clue>();
+  const byKey = new Array<Clue | undefined>(chosen.size ** 2);
+  const pairs: Clue[] = [];
   // B's paths come first, and only they make new pairs.
+  let leftOfB = unit.at.b.length;
   for (const [path, taken] of unit.taken) {
+    const isOfB = leftOfB-- > 0;
     const outcomes = taken.filter((outcome) => chosen.has(outcome));
-    outcomes.forEach((second, index) => {
-      for (const first of outcomes.slice(0, index)) {
-        const key = chosen.get(first)! * PAIRED_OUTCOMES + chosen.get(second)!;
-        if (!ofB.has(path) && !pairs.has(key)) continue;
-        getOrAdd(pairs, key, () => ({
-          event: new Event(),
-          unit,
-          outcomes: [first, second],
-          share: 1,
-        })).event.add(path);
+    const indexes = outcomes.map((outcome) => chosen.get(outcome)!);
+    for (let second = 1; second < outcomes.length; second++) {
+      for (let first = 0; first < second; first++) {
+        const key = indexes[first] * chosen.size + indexes[second];
+        if (isOfB && !byKey[key]) {
+          byKey[key] = { event: new Event(), unit, outcomes: [outcomes[first], outcomes[second]], share: 1 };
+          pairs.push(byKey[key]);
+        }
+        byKey[key]?.event.add(path);
       }
-    });
+    }
   }
-  return [...pairs.values()];
+  return pairs;
 }

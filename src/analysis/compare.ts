@@ -2,7 +2,7 @@ import { UsageError } from '../common/usage-error';
 import { pathsOf } from '../graph/paths';
 import type { Profile } from '../profile/profile';
 import type { Comparison } from './comparison';
-import { type Contrast, contrastOf, type NamedInputs, ranOnlyBy } from './contrast';
+import { type Contrast, contrastOf, type NamedInputs, RAN_BY } from './contrast';
 import { cutNote } from './coverage';
 import { divergencesOf } from './divergence';
 import { suspectsOf } from './ranking';
@@ -36,9 +36,10 @@ export function compareInputs(profile: Profile, first: NamedInputs, second: Name
 
 function countOnly(contrast: Contrast, side: 'a' | 'b', other: 'a' | 'b'): Comparison['only'][string] {
   const only = { statements: 0, branches: 0, paths: 0 };
+  const isOnly = (ranBy: number): boolean => ranBy === RAN_BY[side];
   for (const at of contrast.units) {
-    only.statements += ranOnlyBy(at[side], at[other], 'statements').size;
-    only.branches += ranOnlyBy(at[side], at[other], 'arms').size;
+    only.statements += at.statements.filter(isOnly).length;
+    only.branches += at.arms.filter(isOnly).length;
     if (contrast.pathless) continue;
     only.paths += at[side].filter(({ id }) => contrast[other].totals.inputs[id] === 0).length;
   }

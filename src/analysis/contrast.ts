@@ -4,7 +4,7 @@ import { pathsOf } from '../graph/paths';
 import type { Unit } from '../graph/unit';
 import type { Input, Profile, ProfiledFile } from '../profile/profile';
 import { hasRun, unitOfPath } from './counts';
-import { pathTotals, type Totals } from './tally';
+import { pathTotals, Runners, type Totals } from './tally';
 
 export interface NamedInputs {
   name: string;
@@ -14,6 +14,7 @@ export interface NamedInputs {
 export interface Side extends NamedInputs {
   /** By path id. */
   totals: Totals;
+  runners: Runners;
   /** How many runs its inputs stand for. */
   weight: number;
 }
@@ -31,7 +32,12 @@ export interface UnitContrast {
   unitIndex: number;
   a: RanPath[];
   b: RanPath[];
+  /** By index, the sum of `RAN_BY` for the sides that ran it; a hole where neither did. */
+  statements: number[];
+  arms: number[];
 }
+
+export const RAN_BY = { a: 1, b: 2 };
 
 /** Two lists of inputs side by side: what divergence and ranking both start from. */
 export interface Contrast {
@@ -48,20 +54,30 @@ export function contrastOf(profile: Profile, first: NamedInputs, second: NamedIn
   const [a, b] = [first, second].map(({ name, inputs: all }): Side => {
     const inputs = all.filter(hasRun);
     const weight = inputs.reduce((sum, input) => sum + weightOf(input), 0);
-    return { name, inputs, totals: pathTotals(profile, inputs), weight };
+    const totals = pathTotals(profile, inputs);
+    return { name, inputs, totals, runners: new Runners(inputs, totals), weight };
   });
   const ran = [...profile.paths.keys()].filter((id) => a.totals.inputs[id] + b.totals.inputs[id] > 0);
   const units = [...groupBy(ran, (id) => unitOfPath(profile, id))].map(([unit, ids]): UnitContrast => {
     const { file: fileIndex, unit: unitIndex } = profile.paths[ids[0]];
+    const unitPaths = pathsOf(unit);
     const paths = ids
       .map((id): RanPath => {
         const { number } = profile.paths[id];
-        const { start, steps, ending, statements, arms, route } = pathsOf(unit).decode(number);
+        const { start, steps, ending, statements, arms, route } = unitPaths.decode(number);
         return { id, number, start, steps, ending, statements, arms, route };
       })
       .sort((x, y) => x.number - y.number);
-    const ranBy = ({ totals }: Side): RanPath[] => paths.filter(({ id }) => totals.inputs[id] > 0);
-    return { file: profile.files[fileIndex], unit, fileIndex, unitIndex, a: ranBy(a), b: ranBy(b) };
+    const [ofA, ofB] = [a, b].map(({ totals }) => paths.filter(({ id }) => totals.inputs[id] > 0));
+    return {
+      file: profile.files[fileIndex],
+      unit,
+      fileIndex,
+      unitIndex,
+      a: ofA,
+      b: ofB,
+      ...whoRan(ofA, ofB),
+    };
   });
   units.sort((x, y) => x.file.path.localeCompare(y.file.path, 'en') || x.unitIndex - y.unitIndex);
   return { profile, a, b, units, pathless: [...a.inputs, ...b.inputs].some((input) => input.pathless) };
@@ -72,11 +88,18 @@ export function weightOf({ details }: Input): number {
   return typeof details?.tests === 'number' ? details.tests : 1;
 }
 
-/** What some paths ran that others did not, of their statements or their arms. */
-export function ranOnlyBy(paths: Path[], others: Path[], part: 'statements' | 'arms'): Set<number> {
-  const only = new Set(paths.flatMap((path) => path[part]));
-  for (const path of others) for (const index of path[part]) only.delete(index);
-  return only;
+function whoRan(a: Path[], b: Path[]): Pick<UnitContrast, 'statements' | 'arms'> {
+  const statements: number[] = [];
+  const arms: number[] = [];
+  const mark = (paths: Path[], side: number): void => {
+    for (const path of paths) {
+      for (const index of path.statements) statements[index] |= side;
+      for (const index of path.arms) arms[index] |= side;
+    }
+  };
+  mark(a, RAN_BY.a);
+  mark(b, RAN_BY.b);
+  return { statements, arms };
 }
 
 export function idsOf(paths: RanPath[]): number[] {

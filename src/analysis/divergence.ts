@@ -4,11 +4,10 @@ import type { Span } from '../common/lines';
 import { pathsOf } from '../graph/paths';
 import { findCauses } from './causes';
 import type { Divergence, PrefixStep, Suspect } from './comparison';
-import { type Contrast, idsOf, type UnitContrast } from './contrast';
+import { type Contrast, idsOf, type RanPath, type Side, type UnitContrast } from './contrast';
 import { evidenceWords } from './evidence';
 import { type Finding, findingsIn, rateRatio } from './findings';
 import { keyDepths } from './partings';
-import { GroupCounter } from './tally';
 import { counted } from './words';
 
 /** The most names that one finding lists; `inputCounts` has the true number. */
@@ -70,49 +69,42 @@ function suspicion(suspects: Suspect[]): (finding: Finding) => number {
   };
 }
 
-function countFindings({ profile, a, b, pathless }: Contrast, findings: Finding[]): Map<Finding, Divergence> {
-  const own = new GroupCounter(
-    profile,
-    findings.map(({ paths }) => idsOf(paths)),
-  );
-  const [ofA, ofB] = [own.totals(a.inputs), own.totals(b.inputs)];
-  const names = findings.map((): string[] => []);
-  own.forEachRun(b.inputs, (group, _, input) => {
-    if (names[group].length < NAMES_LISTED) names[group].push(b.inputs[input].name);
-  });
-  const alternatives = findings.flatMap(({ instead }) => instead.map(({ paths }) => idsOf(paths)));
-  const ofAlternative = new GroupCounter(profile, alternatives).totals(a.inputs);
-
-  let next = 0;
+function countFindings({ a, b, pathless }: Contrast, findings: Finding[]): Map<Finding, Divergence> {
   const bySet = (inA: number, inB: number): Record<string, number> => ({ [a.name]: inA, [b.name]: inB });
   return new Map(
-    findings.map((finding, index) => {
+    findings.map((finding) => {
       const { kind, at, span, prefix, paths, instead, nearest } = finding;
+      const ids = idsOf(paths);
+      const ofB = Uint32Array.from(b.runners.ofAny(ids)).sort();
       const divergence: Divergence = {
         file: at.file.path,
         line: at.file.lines.lineAt(span.start),
         function: at.unit.name,
         kind,
         summary: '',
-        counts: bySet(ofA.runs[index], ofB.runs[index]),
-        inputCounts: bySet(ofA.inputs[index], ofB.inputs[index]),
+        counts: bySet(runsOf(a, paths), runsOf(b, paths)),
+        inputCounts: bySet(a.runners.ofAny(ids).length, ofB.length),
         ...(!pathless && kind !== 'call' && { start: startOf(finding) }),
         prefix,
-        inputs: names[index],
-        instead: instead.map(({ step }) => ({
+        inputs: Array.from(ofB.subarray(0, NAMES_LISTED), (input) => b.inputs[input].name),
+        instead: instead.map(({ step, paths }) => ({
           ...step,
-          inputs: ofAlternative.inputs[next],
-          count: ofAlternative.runs[next++],
+          inputs: a.runners.ofAny(idsOf(paths)).length,
+          count: runsOf(a, paths),
         })),
         fileIndex: at.fileIndex,
         unitIndex: at.unitIndex,
         span,
-        pathIds: pathless ? [] : idsOf(paths),
+        pathIds: pathless ? [] : ids,
         ...(nearest && { nearestPathId: nearest.id }),
       };
       return [finding, divergence];
     }),
   );
+}
+
+function runsOf({ totals }: Side, paths: RanPath[]): number {
+  return paths.reduce((sum, { id }) => sum + totals.runs[id], 0);
 }
 
 function startOf({ at, paths }: Finding): Divergence['start'] {
@@ -151,6 +143,6 @@ function prefixWords(prefix: PrefixStep[]): string {
   const key = earlier.filter((step) => step.key);
   const told = (key.length > 0 && earlier.length > 2 ? key : earlier).slice(-2).map(words);
   if (told.length < earlier.length) told.push(counted(earlier.length - told.length, 'other decision'));
-  const after = new Intl.ListFormat('en').format(told);
+  const after = told.length > 2 ? `${told[0]}, ${told[1]}, and ${told[2]}` : told.join(' and ');
   return words(prefix.at(-1)!) + (after && ` after ${after}`);
 }

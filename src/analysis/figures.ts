@@ -39,5 +39,9 @@ export function formatPercent(ratio: Ratio): string {
 
 /** Such as `1,024`, or `1.6e60` for a number of paths that nobody would read digit by digit. */
 export function formatCount(count: number): string {
-  return count < 1e15 ? count.toLocaleString('en-US') : count.toExponential(1).replace('+', '');
+  if (!(count < 1e15)) return count.toExponential(1).replace('+', '');
+  // A comparison words each of its many lines, and the locale's formatter is ten times as slow.
+  return Number.isInteger(count)
+    ? String(count).replace(/\B(?=(\d{3})+$)/g, ',')
+    : count.toLocaleString('en-US');
 }

@@ -35,17 +35,25 @@ export interface MatrixRow {
 export function pathMatrix(profile: Profile, sets: [string, string]): PathMatrix {
   const members = sets.map((set) => inputsOfSet(profile, set));
   const runners = members.map((inputs) => pathTotals(profile, inputs).inputs);
-  const shares = (id: number): number[] => runners.map((ran, group) => ran[id] / members[group].length);
-  const varying = profile.paths.flatMap(({ number }, id) => {
-    const [first, second] = shares(id);
-    const isConstant = first === second && Number.isInteger(first);
-    return isFragment(number) || isConstant ? [] : { id, lean: first - second };
-  });
+  const [first, second] = runners.map((ran, group) =>
+    new Float64Array(ran).map((count) => count / members[group].length),
+  );
+  const leanOf = (id: number): number => first[id] - second[id];
+  const isConstant = (id: number): boolean => leanOf(id) === 0 && Number.isInteger(first[id]);
+  const varying = [...profile.paths.keys()].filter(
+    (id) => !isFragment(profile.paths[id].number) && !isConstant(id),
+  );
+  // Only those that can make the cut are put in order.
+  const least =
+    new Float64Array(varying)
+      .map((id) => Math.abs(leanOf(id)))
+      .sort()
+      .at(-MOST_COLUMNS) ?? 0;
   const columns = varying
-    .sort((a, b) => Math.abs(b.lean) - Math.abs(a.lean) || b.lean - a.lean)
+    .filter((id) => Math.abs(leanOf(id)) >= least)
+    .sort((a, b) => Math.abs(leanOf(b)) - Math.abs(leanOf(a)) || leanOf(b) - leanOf(a))
     .slice(0, MOST_COLUMNS)
-    .sort((a, b) => b.lean - a.lean)
-    .map(({ id }) => id);
+    .sort((a, b) => leanOf(b) - leanOf(a));
   const columnOf = new Int8Array(profile.paths.length).fill(-1);
   columns.forEach((id, column) => (columnOf[id] = column));
   const groups = sets.map((set, group) => ({

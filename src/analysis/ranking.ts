@@ -8,7 +8,7 @@ import type { Input, Profile } from '../profile/profile';
 import { decisiveClues, findClues } from './clues';
 import type { Suspect } from './comparison';
 import { type Contrast, contrastOf } from './contrast';
-import { type Event, measure } from './events';
+import { type Event, measurer } from './events';
 import { type Grounds, reasonFor } from './reasons';
 import { LineIndex } from './relations';
 import { type Line, UnitSites } from './sites';
@@ -77,10 +77,8 @@ function measuredUnits(contrast: Contrast): UnitSites[] {
   const units = contrast.units
     .filter(({ b }) => b.length > 0)
     .map((at) => new UnitSites(at, contrast.pathless));
-  measure(
-    contrast,
-    units.flatMap(({ events }) => events),
-  );
+  const measure = measurer(contrast);
+  for (const { events } of units) measure(events);
   for (const [file, inFile] of groupBy(units, ({ at }) => at.file)) {
     const inner = groupBy(
       file.units.toSorted((x, y) => x.start - y.start),

@@ -40,11 +40,13 @@ export interface Line {
   holds: UnitContrast['unit'][];
 }
 
+const hasSite = (step: Step): boolean => step.kind === 'decision' || step.statement >= 0;
+
 export class UnitSites {
   readonly called = new Event();
   readonly statements = new Map<number, Site>();
   readonly conditions = new Map<number, Site>();
-  readonly outcomes = new Map<string, Outcome>();
+  readonly outcomes = new Map<number, Outcome>();
   /** Each path's outcomes, in the order that it took them. */
   readonly taken = new Map<RanPath, Outcome[]>();
   readonly lines: Line[] = [];
@@ -58,7 +60,7 @@ export class UnitSites {
       for (const index of path.statements) this.statementSite(index).add(path);
       const taken = pathless
         ? path.arms.map((arm) => this.armOutcome(arm))
-        : path.steps.flatMap((step) => this.stepOutcome(step));
+        : path.steps.filter(hasSite).map((step) => this.stepOutcome(step));
       for (const outcome of taken) {
         outcome.add(path);
         outcome.site.add(path);
@@ -103,26 +105,32 @@ export class UnitSites {
   }
 
   private statementSite(index: number): Site {
-    const { start, headEnd }: Statement = this.at.unit.statements[index];
-    return getOrAdd(this.statements, index, () => new Site({ start, end: headEnd }));
+    let site = this.statements.get(index);
+    if (!site) {
+      const { start, headEnd }: Statement = this.at.unit.statements[index];
+      this.statements.set(index, (site = new Site({ start, end: headEnd })));
+    }
+    return site;
   }
 
-  private stepOutcome(step: Step): Outcome | [] {
+  private stepOutcome(step: Step): Outcome {
     const { unit } = this.at;
-    if (step.kind === 'interruption' && step.statement < 0) return [];
-    const key = step.kind === 'decision' ? `${step.condition} ${step.outcome}` : `${step.statement}`;
-    return getOrAdd(this.outcomes, key, () => {
+    const key =
+      step.kind === 'decision' ? step.outcome * unit.conditions.length + step.condition : -1 - step.statement;
+    let outcome = this.outcomes.get(key);
+    if (!outcome) {
       const site =
         step.kind === 'decision'
           ? getOrAdd(this.conditions, step.condition, () => new Site(stepSpan(unit, step)))
           : this.statementSite(step.statement);
-      return new Outcome(site, stepOutcome(unit, step));
-    });
+      this.outcomes.set(key, (outcome = new Outcome(site, stepOutcome(unit, step))));
+    }
+    return outcome;
   }
 
   /** Imported coverage knows arms, but no conditions. */
   private armOutcome(arm: number): Outcome {
-    return getOrAdd(this.outcomes, `${arm}`, () => {
+    return getOrAdd(this.outcomes, arm, () => {
       const { decision, span, label } = armStep(this.at.unit, arm);
       return new Outcome(
         getOrAdd(this.conditions, decision, () => new Site(span)),

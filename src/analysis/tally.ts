@@ -1,70 +1,13 @@
 import type { Input, Profile } from '../profile/profile';
 
-/** Path ids that are counted together, such as all that share a prefix or run a statement. */
-export type Group = number[];
-
-/** Counts groups of paths input by input, in time that grows in line with the spectra. */
-export class GroupCounter {
-  /** A path's groups are `members[starts[id]]` up to `members[starts[id + 1]]`. Flat, for the processor's cache. */
-  private readonly starts: Uint32Array;
-  private readonly members: Uint32Array;
-
-  constructor(
-    profile: Profile,
-    private readonly groups: Group[],
-  ) {
-    const starts = (this.starts = new Uint32Array(profile.paths.length + 1));
-    for (const ids of groups) for (const id of ids) starts[id + 1]++;
-    for (let id = 1; id < starts.length; id++) starts[id] += starts[id - 1];
-    const members = (this.members = new Uint32Array(starts.at(-1)!));
-    const next = starts.slice();
-    groups.forEach((ids, group) => {
-      for (const id of ids) members[next[id]++] = group;
-    });
-  }
-
-  /** Calls `visit` for each input's index and each group that it ran. Counts that were taken back are no runs. */
-  forEachRun(inputs: Input[], visit: (group: number, count: number, input: number) => void): void {
-    const { starts, members } = this;
-    const sums = new Float64Array(this.groups.length);
-    const touched = new Uint32Array(this.groups.length);
-    for (let input = 0; input < inputs.length; input++) {
-      const { ids, counts } = inputs[input].spectrum;
-      let size = 0;
-      for (let index = 0; index < ids.length; index++) {
-        const count = counts[index];
-        if (count <= 0) continue;
-        for (let at = starts[ids[index]], end = starts[ids[index] + 1]; at < end; at++) {
-          const group = members[at];
-          if (sums[group] === 0) touched[size++] = group;
-          sums[group] += count;
-        }
-      }
-      for (let index = 0; index < size; index++) {
-        visit(touched[index], sums[touched[index]], input);
-        sums[touched[index]] = 0;
-      }
-    }
-  }
-
-  totals(inputs: Input[]): Totals {
-    const totals = emptyTotals(this.groups.length);
-    this.forEachRun(inputs, (group, count) => {
-      totals.inputs[group]++;
-      totals.runs[group] += count;
-    });
-    return totals;
-  }
-}
-
-/** By group or by path id: how many inputs ran it, and how often in all. */
+/** By path id: how many inputs ran it, and how often in all. Counts that were taken back are no runs. */
 export interface Totals {
   inputs: Uint32Array;
   runs: Float64Array;
 }
 
-export function pathTotals(profile: Profile, inputs: Input[]): Totals {
-  const totals = emptyTotals(profile.paths.length);
+export function pathTotals({ paths }: Profile, inputs: Input[]): Totals {
+  const totals = { inputs: new Uint32Array(paths.length), runs: new Float64Array(paths.length) };
   for (const { spectrum } of inputs) {
     const { ids, counts } = spectrum;
     for (let index = 0; index < ids.length; index++) {
@@ -76,6 +19,56 @@ export function pathTotals(profile: Profile, inputs: Input[]): Totals {
   return totals;
 }
 
-function emptyTotals(size: number): Totals {
-  return { inputs: new Uint32Array(size), runs: new Float64Array(size) };
+/** The spectra turned round: who ran each path. A question about a few paths then reads only their inputs. */
+export class Runners {
+  /** A path's inputs are `members[starts[id]]` up to `members[starts[id + 1]]`. Flat, for the processor's cache. */
+  private readonly starts: Uint32Array;
+  private readonly members: Uint32Array;
+  /** By input; all zero between questions. */
+  private readonly masks: Int32Array;
+  private readonly touched: Uint32Array;
+
+  constructor(inputs: Input[], totals: Totals) {
+    const starts = (this.starts = new Uint32Array(totals.inputs.length + 1));
+    for (let id = 1; id < starts.length; id++) starts[id] = starts[id - 1] + totals.inputs[id - 1];
+    const members = (this.members = new Uint32Array(starts.at(-1)!));
+    const next = starts.slice();
+    inputs.forEach(({ spectrum: { ids, counts } }, input) => {
+      for (let index = 0; index < ids.length; index++) {
+        if (counts[index] > 0) members[next[ids[index]]++] = input;
+      }
+    });
+    this.masks = new Int32Array(inputs.length);
+    this.touched = new Uint32Array(inputs.length);
+  }
+
+  /** Visits the index of each input that ran any of the paths, with the bits of those that it ran. No `bitsOf` is 0. */
+  forEach(ids: number[], bitsOf: (id: number) => number, visit: (input: number, bits: number) => void): void {
+    const { starts, members, masks, touched } = this;
+    let size = 0;
+    for (const id of ids) {
+      const bits = bitsOf(id);
+      for (let at = starts[id], end = starts[id + 1]; at < end; at++) {
+        const input = members[at];
+        if (masks[input] === 0) touched[size++] = input;
+        masks[input] |= bits;
+      }
+    }
+    for (let index = 0; index < size; index++) {
+      const input = touched[index];
+      visit(input, masks[input]);
+      masks[input] = 0;
+    }
+  }
+
+  /** The indexes of the inputs that ran any of the paths, in no order. */
+  ofAny(ids: number[]): number[] {
+    const inputs: number[] = [];
+    this.forEach(
+      ids,
+      () => 1,
+      (input) => inputs.push(input),
+    );
+    return inputs;
+  }
 }

@@ -1,6 +1,7 @@
 import type { Span } from '../common/lines';
 import type { Step } from '../graph/decode';
 import type { Unit } from '../graph/unit';
+import { formatCount } from './figures';
 
 const LONGEST = 60;
 
@@ -31,7 +32,7 @@ export function stepWords(source: string, unit: Unit, step: Step): string {
 
 /** Such as `1 input` or `3 inputs`. */
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** An arm by its number in the unit, with the span of its decision's head, such as `if (a)`. */
