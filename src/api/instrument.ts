@@ -13,8 +13,7 @@ import { displayPath, statIfThere } from '../common/files';
 import { messageOf, UsageError } from '../common/usage-error';
 import { fileFilter } from '../hooks/file-filter';
 import { compileFileRules } from '../hooks/file-rules';
-import { hasProbes, withoutByteOrderMark } from '../instrument/cache';
-import { instrumentAheadOfTime } from '../instrument/model';
+import { hasProbes, loadInstrumenter, withoutByteOrderMark } from '../instrument/cache';
 import { DEFAULT_STORE } from '../profile/store';
 
 export interface InstrumentFilesOptions {
@@ -65,7 +64,7 @@ export function instrumentFiles(options: InstrumentFilesOptions): InstrumentFile
     const text = withoutByteOrderMark(readFileSync(from, 'utf8'));
     let code: string;
     try {
-      code = hasProbes(text) ? text : instrumentAheadOfTime(file, text);
+      code = hasProbes(text) ? text : loadInstrumenter().instrumentAheadOfTime(file, text);
     } catch (error) {
       result.unreadable.push({ file, problem: messageOf(error) });
       return;

@@ -4,5 +4,5 @@ import { allowRawTransfer } from '../syntax/parser';
 
 if (!(RUNTIME in globalThis)) allowRawTransfer();
 
-export { instrumentWithModel } from './model';
+export { instrumentAheadOfTime, instrumentWithModel } from './model';
 export { stripProbes } from './strip';
