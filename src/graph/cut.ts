@@ -1,5 +1,5 @@
 import type { Node } from './graph';
-import type { Probe, ProbedStart } from './probe';
+import { newNode, type Probe, type ProbedGraph, type ProbedStart } from './probe';
 
 /** Path numbers stay below this, so that sums of them are exact in a double. */
 export const MOST_PATHS = 2 ** 50;
@@ -7,9 +7,7 @@ export const MOST_PATHS = 2 ** 50;
 /** A piece is cut at a join if one comes in time, and otherwise at any probe. */
 const PATIENCE = 16;
 
-interface Cuttable<Site> {
-  starts: ProbedStart[];
-  nodes: Node[];
+interface Cuttable<Site> extends ProbedGraph {
   probes: Probe<Site>[];
 }
 
@@ -35,7 +33,8 @@ export function cutPaths<Site>(graph: Cuttable<Site>, limit: number, offsetOf: (
 
     const { site, edge } = probe;
     const start: ProbedStart = { kind: 'cut', at: offsetOf(site), edge: { ...edge, outcome: -1, marks: [] } };
-    edge.to = { kind: 'end', index: -1, edges: [], condition: -1, ending: 'cut', opensTry: false };
+    edge.to = newNode('end', -1);
+    edge.to.ending = 'cut';
     starts.push(start);
     nodes.push(edge.to);
     probes[index] = { kind: 'restart', site, edge, start };

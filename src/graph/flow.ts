@@ -7,8 +7,16 @@
  * probe pays. So a probe is placed only where it must be: before something that may throw when there is
  * news to record, and on the other edges of a fork.
  */
-import type { Ending, Node, NodeKind, StartKind } from './graph';
-import type { Probe, ProbedEdge, ProbedStart } from './probe';
+import type { Ending, NodeKind, StartKind } from './graph';
+import {
+  added,
+  newEdge,
+  newNode,
+  type Probe,
+  type ProbedEdge,
+  type ProbedNode,
+  type ProbedStart,
+} from './probe';
 
 /** An amount owed that is like no other, so a probe must come before the next fork or join. */
 const UNSETTLED = Symbol('unsettled');
@@ -19,44 +27,29 @@ export interface Flow<Site> {
   /** Where a probe may go: it runs for this edge alone, and nothing has been able to throw since. */
   site: Site | null;
   /** The handler of the last block, which decides the amount owed. */
-  level: Node | null | typeof UNSETTLED;
+  level: ProbedNode | null | typeof UNSETTLED;
   /** Something has happened that the register doesn't show. */
   hasNews: boolean;
   /** The node that the edge leaves. */
-  from: Node;
+  from: ProbedNode;
   /** The edge into the block just begun, until something may throw: marks can go there for free. */
   quiet: ProbedEdge | null;
 }
 
-function newEdge(to: Node | null = null, outcome = -1): ProbedEdge {
-  return { to, outcome, marks: [], hasProbe: false, owed: 0, sum: NaN };
-}
-
-function newNode(kind: NodeKind, condition = -1): Node {
-  return { kind, index: -1, edges: [], condition, ending: 'interrupted', opensTry: false };
-}
-
-/** Nearly all of these lists stay short, and a first `push` would make room for 17. */
-function added<T>(list: T[], item: T): T[] {
-  if (list.length < 2) return list.length === 0 ? [item] : [list[0], item];
-  list.push(item);
-  return list;
-}
-
 export class FlowBuilder<Site> {
   starts: ProbedStart[] = [];
-  nodes: Node[] = [];
+  nodes: ProbedNode[] = [];
   probes: Probe<Site>[] = [];
   /** Null in code that can't be reached, where all methods do nothing. */
   flow: Flow<Site> | null = null;
   /** Where a throw goes now. */
-  handler: Node | null = null;
+  handler: ProbedNode | null = null;
 
   /** Begins a new path. The caller sees to the probe that sets the register. */
   start(kind: StartKind, at: number): ProbedStart {
-    const start = { kind, at, edge: newEdge() };
+    const start = { kind, at, edge: newEdge(null, -1) };
     this.starts.push(start);
-    this.flow = this.blockAfter(start.edge);
+    this.flow = this.blockAfter(start.edge, this.handler);
     return start;
   }
 
@@ -79,12 +72,11 @@ export class FlowBuilder<Site> {
 
   /** Call before anything that may throw, exit, or run other code. */
   mayThrow(level = this.handler): void {
-    if (!this.flow) return;
+    let { flow } = this;
+    if (!flow) return;
     // Inside a pattern there is no site; the news waits for the next one.
-    if (this.flow.level !== level || (this.flow.hasNews && this.flow.site)) {
-      this.flow = this.probe(this.flow, level);
-    }
-    this.flow.site = this.flow.quiet = null;
+    if (flow.level !== level || (flow.hasNews && flow.site)) flow = this.flow = this.probe(flow, level);
+    flow.site = flow.quiet = null;
   }
 
   /** Call before `await` or `yield`, with a site on offer. */
@@ -122,18 +114,13 @@ export class FlowBuilder<Site> {
     return first && this.leave(first.from, UNSETTLED, true, outcome);
   }
 
-  join(...flows: (Flow<Site> | null)[]): Flow<Site> | null {
-    return this.joinAll(flows);
+  join(first: Flow<Site> | null, second: Flow<Site> | null): Flow<Site> | null {
+    return first && second ? this.joinLive([first, second]) : (first ?? second);
   }
 
   joinAll(flows: (Flow<Site> | null)[]): Flow<Site> | null {
     const live = flows.filter((flow) => flow !== null);
-    if (live.length <= 1) return live[0] ?? null;
-    const settled = live.map((flow) => (flow.level === this.handler ? flow : this.probe(flow, this.handler)));
-    const join = this.arrive(settled[0].edge, 'join');
-    for (const { edge } of settled) edge.to = join;
-    const hasNews = settled.some((flow) => flow.hasNews);
-    return this.leave(join, this.handler, hasNews);
+    return live.length > 1 ? this.joinLive(live) : (live.pop() ?? null);
   }
 
   /**
@@ -159,9 +146,9 @@ export class FlowBuilder<Site> {
   }
 
   /** Sends throws to a new handler, until `closeTry`. A site must be on offer. */
-  openTry(condition: number): Node {
+  openTry(condition: number): ProbedNode {
     const handler = newNode('handler', condition);
-    handler.edges.push(newEdge(this.handler));
+    handler.edges = [newEdge(this.handler, -1)];
     this.handler = handler;
     if (this.flow) {
       this.flow = this.probe(this.flow, handler);
@@ -170,13 +157,13 @@ export class FlowBuilder<Site> {
     return handler;
   }
 
-  closeTry(handler: Node): void {
+  closeTry(handler: ProbedNode): void {
     this.handler = handler.edges[0].to;
     this.nodes.push(handler);
   }
 
   /** The way into the catch block. A site must be offered to it. */
-  caught(handler: Node, outcome: number): Flow<Site> {
+  caught(handler: ProbedNode, outcome: number): Flow<Site> {
     return this.leave(handler, UNSETTLED, true, outcome);
   }
 
@@ -197,7 +184,7 @@ export class FlowBuilder<Site> {
 
   /** Adds a start that leads, with no register, to one end for each mark; with several, through a fork. */
   tallies(at: number, condition: number, marks: (number | undefined)[]): ProbedStart {
-    const start: ProbedStart = { kind: 'aside', at, edge: newEdge() };
+    const start: ProbedStart = { kind: 'aside', at, edge: newEdge(null, -1) };
     this.starts.push(start);
     const fork = this.arrive(start.edge, 'fork', condition);
     marks.forEach((mark, outcome) => {
@@ -208,7 +195,21 @@ export class FlowBuilder<Site> {
     return start;
   }
 
-  private probe(flow: Flow<Site>, level: Node | null, holds = false): Flow<Site> {
+  private joinLive(flows: Flow<Site>[]): Flow<Site> {
+    const { handler } = this;
+    const join = newNode('join', -1);
+    let hasNews = false;
+    for (let index = 0; index < flows.length; index++) {
+      const flow = flows[index];
+      const settled = flow.level === handler ? flow : this.probe(flow, handler);
+      settled.edge.to = join;
+      hasNews ||= settled.hasNews;
+    }
+    this.nodes.push(join);
+    return this.leave(join, handler, hasNews);
+  }
+
+  private probe(flow: Flow<Site>, level: ProbedNode | null, holds = false): Flow<Site> {
     const { site, edge, from } = flow;
     if (!site) throw new Error('A probe is needed where no site was offered.');
     edge.hasProbe = true;
@@ -216,21 +217,20 @@ export class FlowBuilder<Site> {
     return this.blockAfter(edge, level);
   }
 
-  private blockAfter(edge: ProbedEdge, level = this.handler): Flow<Site> {
+  private blockAfter(edge: ProbedEdge, level: ProbedNode | null): Flow<Site> {
     const block = this.arrive(edge, 'block');
-    block.edges = [newEdge(level)];
-    const flow = this.leave(block, level, false);
-    flow.quiet = edge;
-    return flow;
+    const onward = newEdge(null, -1);
+    block.edges = [newEdge(level, -1), onward];
+    return { edge: onward, site: null, level, hasNews: false, from: block, quiet: edge };
   }
 
-  private arrive(edge: ProbedEdge, kind: NodeKind, condition = -1): Node {
+  private arrive(edge: ProbedEdge, kind: NodeKind, condition = -1): ProbedNode {
     const node = newNode(kind, condition);
     this.nodes.push(node);
     return (edge.to = node);
   }
 
-  private leave(from: Node, level: Flow<Site>['level'], hasNews: boolean, outcome = -1): Flow<Site> {
+  private leave(from: ProbedNode, level: Flow<Site>['level'], hasNews: boolean, outcome = -1): Flow<Site> {
     const edge = newEdge(null, outcome);
     from.edges = added(from.edges, edge);
     return { edge, site: null, level, hasNews, from, quiet: null };

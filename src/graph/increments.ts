@@ -1,42 +1,74 @@
-import type { Graph } from './graph';
 import { type Numbering, pathsThrough } from './numbering';
-import type { ProbedEdge } from './probe';
+import type { NumberedProbe, Probe, ProbedEdge, ProbedGraph } from './probe';
 
-/**
- * Works out what each edge owes the register; for a start's edge, that is its first path's number.
- * Returns what a probe on an edge must add.
- */
-export function assignIncrements(
-  { starts, nodes }: Graph,
-  { pathsFrom }: Numbering,
-): (edge: ProbedEdge) => number {
-  const sumAt = new Array<number | undefined>(nodes.length).fill(undefined);
-  const arrive = (edge: ProbedEdge, sum: number): void => {
-    edge.sum = sum;
-    if (edge.to) sumAt[edge.to.index] = sumAt[edge.to.index] === undefined ? sum : NaN;
-  };
+/** Works out what each edge owes the register; for a start's edge, that is its first path's number. */
+export function assignIncrements({ starts, nodes }: ProbedGraph, { pathsFrom }: Numbering): void {
   let first = 0;
-  for (const { edge } of starts) {
-    (edge as ProbedEdge).owed = first;
-    arrive(edge as ProbedEdge, first);
+  for (let index = 0; index < starts.length; index++) {
+    const { edge } = starts[index];
+    edge.owed = first;
+    arrive(edge, first);
     first += pathsThrough(edge, pathsFrom);
   }
 
-  // Nothing is owed at a block, a handler or an end; forks and joins inherit it.
-  const owedAt = new Array<number>(nodes.length).fill(NaN);
-  for (const node of nodes) {
-    let owed = (owedAt[node.index] ||= 0);
-    for (const edge of node.edges as ProbedEdge[]) {
-      edge.owed = owed;
-      arrive(edge, sumAt[node.index]! + owed - owedAt[node.index]);
-      owed += pathsThrough(edge, pathsFrom);
-      const { to } = edge;
-      if (!to || edge.hasProbe || (to.kind !== 'fork' && to.kind !== 'join')) continue;
-      if (!Number.isNaN(owedAt[to.index]) && owedAt[to.index] !== edge.owed) {
-        throw new Error('Two edges without probes meet, and owe different amounts.');
-      }
-      owedAt[to.index] = edge.owed;
+  for (let index = 0; index < nodes.length; index++) {
+    const node = nodes[index];
+    const { edges, arrival } = node;
+    const inherited = (node.owed ??= 0);
+    const sum = arrival && !node.hasManyArrivals ? arrival.sum : null;
+    let value = 0;
+    for (let nth = 0; nth < edges.length; nth++) {
+      const edge = edges[nth];
+      edge.owed = inherited + value;
+      arrive(edge, sum === null ? null : sum + value);
+      passOnDebt(edge);
+      value += pathsThrough(edge, pathsFrom);
     }
   }
-  return (edge) => edge.owed - owedAt[edge.to!.index];
+}
+
+function arrive(edge: ProbedEdge, sum: number | null): void {
+  const { to } = edge;
+  edge.sum = sum;
+  if (!to) return;
+  to.hasManyArrivals = to.arrival !== null;
+  to.arrival = edge;
+}
+
+/** Nothing is owed at a block, a handler or an end; forks and joins inherit it. */
+function passOnDebt({ to, hasProbe, owed }: ProbedEdge): void {
+  if (!to || hasProbe || (to.kind !== 'fork' && to.kind !== 'join')) return;
+  if ((to.owed ??= owed) !== owed)
+    throw new Error('Two edges without probes meet, and owe different amounts.');
+}
+
+/** Call after `assignIncrements`. */
+export function numberProbe<Site>(probe: Probe<Site>): NumberedProbe<Site> {
+  const { kind, site } = probe;
+  const numbered: NumberedProbe<Site> = { kind, site, increment: null, path: null, holds: false, by: 1 };
+  switch (kind) {
+    case 'step':
+      numbered.increment = incrementOf(probe.edge);
+      numbered.holds = probe.holds;
+      if (probe.edge.to!.kind === 'block') numbered.path = probe.edge.sum;
+      break;
+    case 'restart':
+      numbered.increment = probe.edge && incrementOf(probe.edge);
+      numbered.path = probe.start.edge.owed;
+      break;
+    case 'enter-finally':
+      numbered.path = probe.start.edge.owed;
+      break;
+    case 'leave-finally':
+      numbered.increment = incrementOf(probe.edge);
+      break;
+    case 'tally':
+      numbered.path = probe.start.edge.owed! + probe.nth;
+      numbered.by = probe.by;
+  }
+  return numbered;
+}
+
+function incrementOf({ owed, to }: ProbedEdge): number {
+  return owed! - to!.owed!;
 }

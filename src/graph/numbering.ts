@@ -17,8 +17,9 @@ export function pathsThrough({ to }: Edge, pathsFrom: number[]): number {
 export function numberPaths({ starts, nodes }: Graph): Numbering {
   const pathsFrom = new Array<number>(nodes.length).fill(0);
   for (let index = nodes.length - 1; index >= 0; index--) {
+    const { edges } = nodes[index];
     let paths = 0;
-    for (const edge of nodes[index].edges) paths += pathsThrough(edge, pathsFrom);
+    for (let nth = 0; nth < edges.length; nth++) paths += pathsThrough(edges[nth], pathsFrom);
     pathsFrom[index] = paths || 1;
   }
   let size = 0;

@@ -1,5 +1,8 @@
 import { type Edge, ENDINGS, type Graph, type Node, NODE_KINDS, START_KINDS, type Start } from './graph';
 
+/** Every graph is packed here and then copied, which spares growing an array for each. */
+const scratch: number[] = [];
+
 /**
  * A graph as flat numbers, which is several times faster to store and load than objects:
  *
@@ -7,20 +10,33 @@ import { type Edge, ENDINGS, type Graph, type Node, NODE_KINDS, START_KINDS, typ
  *     EDGE = to (-1 for none), outcome, markCount, mark...
  */
 export function packGraph({ starts, nodes }: Graph): number[] {
-  const packed = [nodes.length, starts.length];
-  const packEdge = ({ to, outcome, marks }: Edge): void => {
-    packed.push(to ? to.index : -1, outcome, marks.length);
-    for (const mark of marks) packed.push(mark);
-  };
-  for (const { kind, at, edge } of starts) {
-    packed.push(START_KINDS.indexOf(kind), at);
-    packEdge(edge);
+  let size = 0;
+  scratch[size++] = nodes.length;
+  scratch[size++] = starts.length;
+  for (let index = 0; index < starts.length; index++) {
+    const { kind, at, edge } = starts[index];
+    scratch[size++] = START_KINDS.indexOf(kind);
+    scratch[size++] = at;
+    size = packEdge(edge, size);
   }
-  for (const { kind, condition, ending, opensTry, edges } of nodes) {
-    packed.push(NODE_KINDS.indexOf(kind), condition, ENDINGS.indexOf(ending), Number(opensTry), edges.length);
-    edges.forEach(packEdge);
+  for (let index = 0; index < nodes.length; index++) {
+    const { kind, condition, ending, opensTry, edges } = nodes[index];
+    scratch[size++] = NODE_KINDS.indexOf(kind);
+    scratch[size++] = condition;
+    scratch[size++] = ENDINGS.indexOf(ending);
+    scratch[size++] = opensTry ? 1 : 0;
+    scratch[size++] = edges.length;
+    for (let nth = 0; nth < edges.length; nth++) size = packEdge(edges[nth], size);
   }
-  return packed;
+  return scratch.slice(0, size);
+}
+
+function packEdge({ to, outcome, marks }: Edge, size: number): number {
+  scratch[size++] = to ? to.index : -1;
+  scratch[size++] = outcome;
+  scratch[size++] = marks.length;
+  for (let index = 0; index < marks.length; index++) scratch[size++] = marks[index];
+  return size;
 }
 
 export function unpackGraph(packed: number[]): Graph {

@@ -38,7 +38,8 @@ export function applyWraps(source: string, wraps: Wrap[]): Edited {
       insert(end, close);
     }
   };
-  for (const wrap of wraps) {
+  for (let index = 0; index < wraps.length; index++) {
+    const wrap = wraps[index];
     closeBefore(wrap.start === wrap.end ? wrap.start : wrap.start + 1);
     insert(wrap.start, wrap.open);
     open.push(wrap);

@@ -1,10 +1,10 @@
 import type { Unit } from '../graph/unit';
 import type { Layout } from '../runtime/counters';
 import { countersName, ID_LENGTH, RUNTIME } from '../runtime/names';
-import { planFile } from '../syntax/module';
+import { walkFile } from '../syntax/module';
 import { applyWraps, type Edited, stringLiteral } from './edits';
 import { layOut } from './layout';
-import { numberUnit } from './numbered-unit';
+import { type NumberedUnit, numberUnit } from './numbered-unit';
 import { Layer, Placer } from './placer';
 import { type FileProbes, OPEN_EARLY, placeUnitProbes, SHARED_TEMPORARY } from './unit-probes';
 
@@ -29,11 +29,11 @@ export type Instrumented = FileModel & Edited;
 /** Adds probes to JavaScript, TypeScript or JSX, on the lines that it has. */
 export function instrument(source: string, fileName: string, options: InstrumentOptions = {}): Instrumented {
   const { id = '0'.repeat(ID_LENGTH), embed } = options;
-  const plan = planFile(source, fileName);
-  const numbered = plan.units.map(numberUnit);
+  const numbered: NumberedUnit[] = [];
+  const unterminated = walkFile(source, fileName, (unit) => (numbered[unit.index] = numberUnit(unit)));
   const { layout, storage } = layOut(numbered);
   const model: FileModel = {
-    units: numbered.map(({ unit }) => unit),
+    units: numbered.map(({ plan }) => plan.unit),
     bases: storage.map((each) => (each.kind === 'slots' ? each.base : -1 - each.table)),
   };
   const hasCode = model.units.some(
@@ -44,11 +44,11 @@ export function instrument(source: string, fileName: string, options: Instrument
   const placer = new Placer();
   const file: FileProbes = { id, placer, lent: 0, hasRuntime: !embed };
   numbered.forEach((unit, index) => placeUnitProbes(file, unit, index, storage[index]));
-  for (const span of plan.unterminated) placer.wrap(span, Layer.Semicolon, '', ';');
+  for (const span of unterminated) placer.wrap(span, Layer.Semicolon, '', ';');
 
   const open = openCall(id, layout, embed?.(model));
-  const runsEarly = plan.units.some(({ early }) => early !== 'no');
-  placer.wrap(plan.units[0].body, Layer.File, prologue(id, open, runsEarly));
+  const runsEarly = numbered.some(({ plan }) => plan.early !== 'no');
+  placer.wrap(numbered[0].plan.body, Layer.File, prologue(id, open, runsEarly));
   return { ...model, ...applyWraps(source, placer.wraps) };
 }
 

@@ -16,37 +16,38 @@ export interface ModelHeader {
   bases: number[];
 }
 
-const digest = (text: string): string => createHash('sha1').update(text).digest('hex');
-
-function idOf(file: string, source: string): string {
-  return BigInt(`0x${digest(`${ENGINE_HASH}\n${file}\n${source}`)}`)
-    .toString(36)
-    .slice(-ID_LENGTH);
+interface ModelWriter {
+  id: string;
+  write(model: FileModel, insertions: number[]): ModelText;
 }
 
-function modelText(
-  id: string,
-  file: string,
-  source: string,
-  { units, bases }: FileModel,
-  insertions: number[],
-): ModelText {
-  const content = JSON.stringify({ source, units });
-  const header: ModelHeader = { id, file, hash: digest(content), bases };
-  return `${JSON.stringify(header)}\n${JSON.stringify(insertions)}\n${content}`;
+/** The content begins with the source, so one pass over that serves both the id and the content's hash. */
+function modelWriter(file: string, source: string): ModelWriter {
+  const head = `{"source":${JSON.stringify(source)},"units":`;
+  const hash = createHash('sha1').update(head);
+  const digest = hash.copy().update(`${ENGINE_HASH}\n${file}`).digest('hex');
+  const id = BigInt(`0x${digest}`).toString(36).slice(-ID_LENGTH);
+  return {
+    id,
+    write({ units, bases }, insertions) {
+      const tail = `${JSON.stringify(units)}}`;
+      const header: ModelHeader = { id, file, hash: hash.update(tail).digest('hex'), bases };
+      return `${JSON.stringify(header)}\n${JSON.stringify(insertions)}\n${head}${tail}`;
+    },
+  };
 }
 
 export function instrumentWithModel(
   file: string,
   source: string,
 ): { id: string; code: string; model: ModelText } {
-  const id = idOf(file, source);
+  const { id, write } = modelWriter(file, source);
   const result = instrument(source, file, { id });
-  return { id, code: result.code, model: modelText(id, file, source, result, result.insertions) };
+  return { id, code: result.code, model: write(result, result.insertions) };
 }
 
 /** Code that carries its own model, and that runs with or without the runtime. */
 export function instrumentAheadOfTime(file: string, source: string): string {
-  const id = idOf(file, source);
-  return instrument(source, file, { id, embed: (model) => modelText(id, file, source, model, []) }).code;
+  const { id, write } = modelWriter(file, source);
+  return instrument(source, file, { id, embed: (model) => write(model, []) }).code;
 }

@@ -15,7 +15,8 @@ export enum Layer {
   Expression,
 }
 
-const PER_LAYER = 2 ** 32;
+/** More than twice the wraps that fit in memory, while depths stay small integers, which V8 need not box. */
+const PER_LAYER = 2 ** 27;
 
 export interface Temporary {
   name: string;
@@ -42,7 +43,6 @@ export class Placer {
       this.wrap(bareBody, Layer.Braces, '{', '}');
     }
     const value = temporary.name;
-    const keep = assignment(value, '');
     switch (site.kind) {
       case 'statement':
         return this.wrap(site, Layer.Statement, `${probe};`);
@@ -55,17 +55,17 @@ export class Placer {
       case 'after':
         // Assigning a function would name it after the variable.
         if (site.followsFunction || !temporary.isLocal) return this.around(site, '(0,[(', `),${probe}][0])`);
-        return this.around(site, `(${keep}(`, `),${probe},${value})`);
+        return this.around(site, `(${assignment(value, '')}(`, `),${probe},${value})`);
       case 'truthy':
         return this.around(site, '((', `)&&(${probe},1))`);
       case 'falsy':
         return this.around(site, '((', `)||(${probe},0))`);
       case 'truthy-value':
-        return this.around(site, `((${keep}`, `)&&(${probe},${value}))`);
+        return this.around(site, `((${assignment(value, '')}`, `)&&(${probe},${value}))`);
       case 'present':
         return this.around(
           site,
-          `(${keep}(${site.followsFunction ? '0,' : ''}`,
+          `(${assignment(value, '')}(${site.followsFunction ? '0,' : ''}`,
           `),${value}==null||(${probe}),${value})`,
         );
       case 'operand':

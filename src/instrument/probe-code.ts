@@ -1,4 +1,4 @@
-import type { Probe, ProbedEdge, ProbedStart } from '../graph/probe';
+import type { NumberedProbe } from '../graph/probe';
 import type { Site } from '../syntax/plan';
 import { assignment } from './edits';
 import type { Storage } from './layout';
@@ -15,21 +15,16 @@ export interface ProbeContext {
   held: string | undefined;
   /** The register's path is counted at all times, and each probe moves that count. */
   isEager: boolean;
-  increment: (edge: ProbedEdge) => number;
 }
 
 /** Writes the expressions that probes consist of. */
 export class ProbeCode {
   constructor(readonly context: ProbeContext) {}
 
-  /** What the register holds at the start of a path. With slots, it is the slot's index. */
-  numberOf({ edge }: ProbedStart): number {
-    return this.base + edge.owed;
-  }
-
-  private get base(): number {
+  /** What the register holds for a path. With slots, it is the slot's index. */
+  numberOf(path: number): number {
     const { storage } = this.context;
-    return storage.kind === 'slots' ? storage.base : 0;
+    return storage.kind === 'slots' ? storage.base + path : path;
   }
 
   count(path: string | number, by: 1 | -1 = 1): string {
@@ -54,45 +49,44 @@ export class ProbeCode {
     return (held ? `${this.count(held, -1)},` : '') + this.countAndFlag(register);
   }
 
-  of(probe: Probe<Site>): string {
+  of(probe: NumberedProbe<Site>): string {
     const { register, held, isEager } = this.context;
     switch (probe.kind) {
       case 'step': {
-        const step = this.step(probe.edge, probe.site);
+        const step = this.step(probe);
         if (isEager) return `${this.count(register, -1)},${this.countAndFlag(step)}`;
         return probe.holds ? `${this.count(held!, -1)},${this.countAndFlag(assignment(held!, step))}` : step;
       }
       case 'restart':
-        return this.end(probe.edge) + this.begin(probe.start);
+        return this.end(probe.increment) + this.begin(probe.path!);
       case 'enter-finally':
-        return `let ${SET_ASIDE};${assignment(SET_ASIDE, register)};${this.end(null)}${this.begin(probe.start)}`;
+        return `let ${SET_ASIDE};${assignment(SET_ASIDE, register)};${this.end(null)}${this.begin(probe.path!)}`;
       case 'leave-finally': {
         const resume = assignment(register, SET_ASIDE);
-        return this.end(probe.edge) + (isEager ? resume : this.count(resume, -1));
+        return this.end(probe.increment) + (isEager ? resume : this.count(resume, -1));
       }
       case 'tally':
-        return this.countAndFlag(this.numberOf(probe.start) + probe.nth, probe.by);
+        return this.countAndFlag(this.numberOf(probe.path!), probe.by);
     }
   }
 
-  begin(start: ProbedStart): string {
-    const set = assignment(this.context.register, this.numberOf(start));
+  begin(path: number): string {
+    const set = assignment(this.context.register, this.numberOf(path));
     return this.context.isEager ? this.countAndFlag(set) : set;
   }
 
-  private step(edge: ProbedEdge, { followsFunction }: Site): string {
-    const { register, increment } = this.context;
+  private step({ site, increment, path }: NumberedProbe<Site>): string {
+    const { register } = this.context;
     // After `+=`, V8 forgets the last function that still awaits an inferred name; give it a dummy to forget.
-    if (followsFunction) return `${register}+=0?()=>0:${increment(edge)}`;
+    if (site.followsFunction) return `${register}+=0?()=>0:${increment}`;
     // A constant is half the bytecode of a sum, and V8 inlines functions by their size.
-    const isKnown = edge.to!.kind === 'block' && !Number.isNaN(edge.sum);
-    return isKnown ? assignment(register, this.base + edge.sum) : `${register}+=${increment(edge)}`;
+    return path === null ? `${register}+=${increment}` : assignment(register, this.numberOf(path));
   }
 
-  /** Counts the path that ends by `edge`, or where it stands. Ends in a comma, unless empty. */
-  private end(edge: ProbedEdge | null): string {
-    const { register, isEager, increment } = this.context;
-    if (!edge) return isEager ? '' : `${this.count(register)},`;
-    return `${isEager ? `${this.count(register, -1)},` : ''}${this.count(`${register}+${increment(edge)}`)},`;
+  /** Counts the path that ends by an edge with this increment, or where it stands. Ends in a comma, unless empty. */
+  private end(increment: number | null): string {
+    const { register, isEager } = this.context;
+    if (increment === null) return isEager ? '' : `${this.count(register)},`;
+    return `${isEager ? `${this.count(register, -1)},` : ''}${this.count(`${register}+${increment}`)},`;
   }
 }

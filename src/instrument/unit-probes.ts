@@ -1,4 +1,6 @@
+import type { NumberedProbe } from '../graph/probe';
 import { countersName, heldName, registerName, RUNTIME } from '../runtime/names';
+import type { Site } from '../syntax/plan';
 import { assignment } from './edits';
 import type { Storage } from './layout';
 import type { NumberedUnit } from './numbered-unit';
@@ -24,20 +26,20 @@ export function placeUnitProbes(
   index: number,
   storage: Storage,
 ): void {
-  const { plan, mode, increment } = numbered;
+  const { plan, mode, probes, asides } = numbered;
   const counters = countersName(file.id, plan.early !== 'no');
   const opened = plan.early === 'called' ? `(${counters}||${OPEN_EARLY}())` : counters;
   const held = mode === 'guarded' && plan.suspends ? heldName(index) : undefined;
   const temporary = plan.unit.kind === 'module' ? SHARED_TEMPORARY : LOCAL_TEMPORARY;
   const isEager = mode === 'eager';
   const register = registerName(index, isEager, storage.kind === 'table' ? storage.table : undefined);
-  const code = new ProbeCode({ counters, storage, register, held, isEager, increment });
+  const code = new ProbeCode({ counters, storage, register, held, isEager });
 
-  for (const probe of plan.flow.probes) file.placer.place(probe.site, code.of(probe), temporary, counters);
+  placeAll(file.placer, probes, code, temporary);
   if (mode !== 'none') wrapBody(file.placer, numbered, code, opened, temporary);
   if (file.hasRuntime) shieldFromWith(file, numbered, code, temporary);
 
-  for (const { flow, borrower } of plan.asides) {
+  for (const { probes, first, borrower } of asides) {
     const lent = borrower ? file.lent++ : -1;
     const aside = new ProbeCode({
       counters: opened,
@@ -45,26 +47,36 @@ export function placeUnitProbes(
       register: `${opened}.lent[${lent}]`,
       held: undefined,
       isEager: true,
-      increment,
     });
-    for (const probe of flow.probes) file.placer.place(probe.site, aside.of(probe), SHARED_TEMPORARY, opened);
+    placeAll(file.placer, probes, aside, SHARED_TEMPORARY);
     // The register's old value waits among the arguments, in case the expression is inside itself.
     if (borrower) {
-      const open = `${opened}.giveBack(${lent},${aside.context.register},(${aside.begin(flow.starts[0])},`;
+      const open = `${opened}.giveBack(${lent},${aside.context.register},(${aside.begin(first)},`;
       file.placer.around(borrower, `(${open}`, ')))');
     }
   }
 }
 
+function placeAll(
+  placer: Placer,
+  probes: NumberedProbe<Site>[],
+  code: ProbeCode,
+  temporary: Temporary,
+): void {
+  const { counters } = code.context;
+  for (let index = 0; index < probes.length; index++)
+    placer.place(probes[index].site, code.of(probes[index]), temporary, counters);
+}
+
 function wrapBody(
   placer: Placer,
-  { plan, mode }: NumberedUnit,
+  { plan, mode, probes }: NumberedUnit,
   code: ProbeCode,
   opened: string,
   temporary: Temporary,
 ): void {
   const { counters, register, held } = code.context;
-  const first = code.numberOf(plan.flow.starts[0]);
+  const first = code.numberOf(0);
   const ensureOpen = opened === counters ? '' : `${opened},`;
   const wrap = (open: string, close: string): void =>
     placer.wrap(plan.body, Layer.Unit, plan.endsInDirective ? `;${open}` : open, close);
@@ -73,13 +85,12 @@ function wrapBody(
     const count = ensureOpen + code.count(first);
     return plan.bodyIsExpression ? wrap(`(${count},`, ')') : wrap(`${count};`, '');
   }
-  const variables = held ? [register, held] : [register];
-  const begin = ensureOpen + variables.map((name) => assignment(name, first)).join();
-  if (temporary.isLocal && plan.flow.probes.some(({ site }) => NEEDS_TEMPORARY.has(site.kind)))
-    variables.push(temporary.name);
-  let open = `var ${variables.join()};${begin};${held || mode === 'eager' ? `${code.count(first)};` : ''}`;
-  let close = '';
-  if (mode === 'guarded') [open, close] = [`${open}try{`, `}finally{${code.commit()}}`];
+  const needsTemporary = temporary.isLocal && probes.some(({ site }) => NEEDS_TEMPORARY.has(site.kind));
+  const variables = register + (held ? `,${held}` : '') + (needsTemporary ? `,${temporary.name}` : '');
+  const begin = ensureOpen + assignment(register, first) + (held ? `,${assignment(held, first)}` : '');
+  const count = held || mode === 'eager' ? `${code.count(first)};` : '';
+  const open = `var ${variables};${begin};${count}${mode === 'guarded' ? 'try{' : ''}`;
+  const close = mode === 'guarded' ? `}finally{${code.commit()}}` : '';
   if (plan.bodyIsExpression) wrap(`{${open}return `, `${close}}`);
   else wrap(open, close);
 }

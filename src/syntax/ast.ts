@@ -2,6 +2,7 @@ import type * as Ast from 'oxc-parser';
 import type { Span } from '../common/lines';
 
 export type AnyFunction = Ast.Function | Ast.ArrowFunctionExpression;
+export type Link = Ast.MemberExpression | Ast.CallExpression;
 
 export const spanOf = ({ start, end }: Span): Span => ({ start, end });
 export const emptyAt = (offset: number): Span => ({ start: offset, end: offset });

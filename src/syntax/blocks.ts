@@ -19,7 +19,8 @@ export function walkList(walk: Walk, statements: readonly Ast.Node[], span: Span
 }
 
 export function walkInOpenScope(walk: Walk, statements: readonly Ast.Node[]): void {
-  for (const statement of statements) {
+  for (let index = 0; index < statements.length; index++) {
+    const statement = statements[index];
     if (isDirective(statement)) {
       if (statement.end === walk.plan.body.end) walk.plan.endsInDirective = true;
       else walk.terminate(statement);
@@ -43,9 +44,15 @@ export function walkBody(walk: Walk, body: Ast.Node): void {
   walk.statement(body);
 }
 
+export function directivesOf(statements: readonly Ast.Node[]): Ast.Directive[] {
+  let count = 0;
+  while (count < statements.length && isDirective(statements[count])) count++;
+  return statements.slice(0, count) as Ast.Directive[];
+}
+
 /** The part of a function or module body where statements may be added: after its directives. */
 export function afterDirectives(statements: readonly Ast.Node[], span: Span): Span {
-  return { start: statements.findLast(isDirective)?.end ?? span.start, end: span.end };
+  return { start: directivesOf(statements).at(-1)?.end ?? span.start, end: span.end };
 }
 
 /** Walks the whole of a unit that is a list of statements. */

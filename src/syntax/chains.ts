@@ -1,5 +1,5 @@
 import type * as Ast from 'oxc-parser';
-import { emptyAt, unwrapped } from './ast';
+import { emptyAt, type Link, unwrapped } from './ast';
 import type { Site } from './plan';
 import { arm, type SourceFlow, type Walk } from './walk';
 
@@ -7,8 +7,6 @@ export const PRESENCE = ['not nullish', 'nullish'];
 
 const MOCKERS = new Set(['jest', 'vi', 'vitest']);
 const HOISTED = /\.\s*(?:mock|unstable_mockModule|hoisted)$/;
-
-type Link = Ast.MemberExpression | Ast.CallExpression;
 
 /** Walks an optional chain to its end. Returns the flows that stopped short of it. */
 export function walkChain(walk: Walk, chain: Ast.ChainExpression): SourceFlow[] {
@@ -19,7 +17,7 @@ export function walkChain(walk: Walk, chain: Ast.ChainExpression): SourceFlow[] 
       arm(PRESENCE[0], rest),
       arm(PRESENCE[1], emptyAt(base.end)),
     ]);
-    const [present, nullish] = walk.fork(base, PRESENCE, 1);
+    const { yes: present, no: nullish } = walk.fork(base, PRESENCE, 1);
     walk.flows.mark(marks[1], nullish);
     stopped.push(nullish);
     walk.take(present, marks[0]);
@@ -45,19 +43,21 @@ export function walkLinks(
   last: Ast.Node,
   onOptional?: (link: Link, base: Ast.Node) => void,
 ): void {
-  const links: Link[] = [];
+  const { links } = walk.file;
+  const depth = links.length;
   let first = last;
   for (;;) {
-    if (first.type === 'TSNonNullExpression') first = first.expression;
-    else if (first.type === 'MemberExpression' || first.type === 'CallExpression')
-      first = baseOf((links[links.length] = first));
+    if (first.type === 'MemberExpression' || first.type === 'CallExpression') {
+      links.push(first);
+      first = baseOf(first);
+    } else if (first.type === 'TSNonNullExpression') first = first.expression;
     else break;
   }
-  if (links.at(-1)?.type === 'CallExpression') walkCallee(walk, first);
+  if (links.length > depth && links[links.length - 1].type === 'CallExpression') walkCallee(walk, first);
   else walk.expression(first);
 
-  for (let index = links.length - 1; index >= 0; index--) {
-    const link = links[index];
+  while (links.length > depth) {
+    const link = links.pop()!;
     if (link.optional) onOptional!(link, baseOf(link));
     if (link.type === 'CallExpression') walkArguments(walk, link, first);
     else if (link.computed) walk.expression(link.property);
@@ -73,7 +73,7 @@ function walkArguments(walk: Walk, call: Ast.CallExpression, root: Ast.Node): vo
     MOCKERS.has(root.name) &&
     HOISTED.test(walk.file.source.slice(root.end, call.callee.end));
   if (isHoisted) walk.earlyInside = 'called';
-  for (const argument of call.arguments) walk.expression(argument);
+  walk.expressions(call.arguments);
   walk.earlyInside = earlyInside;
 }
 

@@ -48,6 +48,7 @@ export function walkClass(walk: Walk, node: Ast.Class, givenName: string | undef
       if (fields) walk.terminate(field);
     }
   }
+  if (fields) walk.file.onUnit(fields);
   walk.scope.close(depth);
 }
 
@@ -81,4 +82,5 @@ function walkStaticBlock(outer: Walk, block: Ast.StaticBlock, className: string 
   walk.plan.body = { start: block.body[0].start, end: block.end - 1 };
   walkUnitBody(walk, block.body);
   if (declarationsClash(walk, block.body)) walk.plan.fitsInTry = false;
+  walk.file.onUnit(walk);
 }

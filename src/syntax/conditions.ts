@@ -5,11 +5,11 @@
 import type * as Ast from 'oxc-parser';
 import { emptyAt, unparenthesized, unwrapped } from './ast';
 import { PRESENCE, walkChain } from './chains';
-import { arm, type SourceFlow, type Walk } from './walk';
+import { arm, type SourceFlow, type Split, type Walk } from './walk';
 
 const TRUTH = ['true', 'false'];
 
-type Split = [yes: SourceFlow, no: SourceFlow];
+const swapped = ({ yes, no }: Split): Split => ({ yes: no, no: yes });
 
 function decidesInside(node: Ast.Node): boolean {
   const value = unwrapped(node);
@@ -24,17 +24,19 @@ export function splitByTruth(walk: Walk, node: Ast.Node, free: boolean): Split {
   if (!decidesInside(value)) {
     walk.expression(node);
     const split = walk.fork(unparenthesized(node), TRUTH, free ? 0 : 1);
-    const other = split[free ? 1 : 0];
+    const other = free ? split.no : split.yes;
     if (other) other.site = walk.site(free ? 'falsy' : 'truthy', node);
     return split;
   }
-  if (value.type === 'UnaryExpression') return splitByTruth(walk, value.argument, !free).reverse() as Split;
+  if (value.type === 'UnaryExpression') return swapped(splitByTruth(walk, value.argument, !free));
   if (value.type === 'ChainExpression') return splitChain(walk, value, TRUTH, 'truthy-value');
 
   const logical = value as Ast.LogicalExpression;
   const skipped = enterRight(walk, logical);
-  const [yes, no] = splitByTruth(walk, logical.right, free);
-  return logical.operator === '&&' ? [yes, flows.join(skipped, no)] : [flows.join(skipped, yes), no];
+  const { yes, no } = splitByTruth(walk, logical.right, free);
+  return logical.operator === '&&'
+    ? { yes, no: flows.join(skipped, no) }
+    : { yes: flows.join(skipped, yes), no };
 }
 
 /** Splits into present and nullish. */
@@ -43,8 +45,8 @@ function splitByPresence(walk: Walk, node: Ast.Node): Split {
   if (value.type === 'ChainExpression') return splitChain(walk, value, PRESENCE, 'present');
   if (value.type === 'LogicalExpression' && value.operator === '??') {
     const skipped = enterRight(walk, value);
-    const [present, nullish] = splitByPresence(walk, value.right);
-    return [walk.flows.join(skipped, present), nullish];
+    const { yes, no } = splitByPresence(walk, value.right);
+    return { yes: walk.flows.join(skipped, yes), no };
   }
   walk.expression(node);
   return walk.fork(unparenthesized(node), PRESENCE, 0);
@@ -58,24 +60,16 @@ function splitChain(
   site: 'truthy-value' | 'present',
 ): Split {
   const stopped = walkChain(walk, chain);
-  const [yes, no] = walk.fork(chain, outcomes, 1);
+  const { yes, no } = walk.fork(chain, outcomes, 1);
   if (yes) yes.site = walk.site(site, chain);
-  return [yes, walk.flows.joinAll([...stopped, no])];
+  return { yes, no: walk.flows.joinAll([...stopped, no]) };
 }
 
 /** Walks the left side and goes on towards the right. Returns the flow that skips the right side. */
 function enterRight(walk: Walk, node: Ast.LogicalExpression): SourceFlow {
   const { operator, left, right } = node;
-  const [yes, no] =
-    operator === '??' ? splitByPresence(walk, left) : splitByTruth(walk, left, operator === '||');
-  return takeRight(
-    walk,
-    'logical',
-    node,
-    operator,
-    operator === '&&' ? [yes, no] : [no, yes],
-    walk.siteBefore(right),
-  );
+  const split = operator === '??' ? splitByPresence(walk, left) : splitByTruth(walk, left, operator === '||');
+  return takeRight(walk, 'logical', node, operator, split, walk.siteBefore(right));
 }
 
 function takeRight(
@@ -83,13 +77,15 @@ function takeRight(
   kind: 'logical' | 'logical-assignment',
   node: Ast.LogicalExpression | Ast.AssignmentExpression,
   operator: string,
-  [onward, skipped]: Split,
+  split: Split,
   site: ReturnType<Walk['site']>,
 ): SourceFlow {
-  const labels = operator === '&&' ? TRUTH : (operator === '||' ? TRUTH : PRESENCE).toReversed();
+  const labels = operator === '??' ? PRESENCE : TRUTH;
+  const onwardOutcome = operator === '&&' ? 0 : 1;
+  const { yes: onward, no: skipped } = onwardOutcome === 0 ? split : swapped(split);
   const marks = walk.decision(kind, node, [
-    arm(labels[0], node.right),
-    arm(labels[1], emptyAt(node.left.end)),
+    arm(labels[onwardOutcome], node.right),
+    arm(labels[1 - onwardOutcome], emptyAt(node.left.end)),
   ]);
   walk.flows.mark(marks[1], skipped);
   walk.take(onward, marks[0]);
@@ -112,18 +108,11 @@ export function walkLogicalAssignment(walk: Walk, node: Ast.AssignmentExpression
   const { left, right } = node;
   const operator = node.operator.slice(0, -1);
   walk.expression(left);
-  const [yes, no] = walk.fork(left, operator === '??' ? PRESENCE : TRUTH, operator === '&&' ? 1 : 0);
+  const split = walk.fork(left, operator === '??' ? PRESENCE : TRUTH, operator === '&&' ? 1 : 0);
   // In parentheses, a variable lends no name.
   const isBare = left.type === 'Identifier' && left.start === node.start;
   const site = walk.siteBefore(right, isBare ? left.name : undefined);
-  const skipped = takeRight(
-    walk,
-    'logical-assignment',
-    node,
-    operator,
-    operator === '&&' ? [yes, no] : [no, yes],
-    site,
-  );
+  const skipped = takeRight(walk, 'logical-assignment', node, operator, split, site);
   walk.expression(right, name);
   walk.flows.mayThrow();
   rejoin(walk, node, skipped);
@@ -132,12 +121,16 @@ export function walkLogicalAssignment(walk: Walk, node: Ast.AssignmentExpression
 export function walkTernary(walk: Walk, node: Ast.ConditionalExpression, name?: string): void {
   const { consequent, alternate } = node;
   const marks = walk.decision('ternary', node, [arm('true', consequent), arm('false', alternate)]);
-  const split = splitByTruth(walk, node.test, false);
-  const [afterConsequent] = [consequent, alternate].map((value, index) => {
-    walk.take(split[index], marks[index]);
-    walk.flows.offer(walk.site('before', value));
-    walk.expression(value, name);
-    return walk.flows.flow;
-  });
+  const { yes, no } = splitByTruth(walk, node.test, false);
+  walk.take(yes, marks[0]);
+  walkChoice(walk, consequent, name);
+  const afterConsequent = walk.flows.flow;
+  walk.take(no, marks[1]);
+  walkChoice(walk, alternate, name);
   rejoin(walk, node, afterConsequent);
+}
+
+function walkChoice(walk: Walk, value: Ast.Node, name: string | undefined): void {
+  walk.flows.offer(walk.site('before', value));
+  walk.expression(value, name);
 }

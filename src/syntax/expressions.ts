@@ -11,11 +11,11 @@ import type { Walk } from './walk';
 export function walkExpression(walk: Walk, node: Ast.Node, name: string | undefined): void {
   const { flows } = walk;
   switch (node.type) {
+    case 'Identifier':
+      return walk.scope.canRead(node.name) ? undefined : flows.mayThrow();
     case 'Literal':
     case 'PrivateIdentifier':
       return;
-    case 'Identifier':
-      return walk.scope.canRead(node.name) ? undefined : flows.mayThrow();
     case 'ThisExpression':
       return walk.thisIsReady ? undefined : flows.mayThrow();
     case 'MemberExpression':
@@ -45,21 +45,25 @@ export function walkExpression(walk: Walk, node: Ast.Node, name: string | undefi
       walk.followsFunction ||= !node.id;
       return;
     case 'ObjectExpression':
-      return node.properties.forEach((property) => walkProperty(walk, property));
+      return walkProperties(walk, node.properties);
     case 'ArrayExpression':
-      return node.elements.forEach((element) => element && walk.expression(element));
+      return walk.expressions(node.elements);
     case 'SequenceExpression':
-      return node.expressions.forEach((each) => walk.expression(each));
+      return walk.expressions(node.expressions);
+    case 'UpdateExpression':
+    case 'SpreadElement':
+      walk.expression(node.argument);
+      return flows.mayThrow();
     case 'AwaitExpression':
     case 'YieldExpression':
       return walkSuspension(walk, node);
     case 'NewExpression':
       walk.expression(node.callee);
-      for (const argument of node.arguments) walk.expression(argument);
+      walk.expressions(node.arguments);
       return flows.mayThrow();
     case 'TaggedTemplateExpression':
       walkCallee(walk, node.tag);
-      for (const each of node.quasi.expressions) walk.expression(each);
+      walk.expressions(node.quasi.expressions);
       return flows.mayThrow();
     case 'TemplateLiteral':
       for (const each of node.expressions) {
@@ -70,7 +74,7 @@ export function walkExpression(walk: Walk, node: Ast.Node, name: string | undefi
     default: {
       const value = unwrapped(node);
       if (value !== node) return walk.expression(value, name);
-      // Spreads, updates, imports and JSX: their parts run in the order of the text, and any step may throw.
+      // Imports and JSX: their parts run in the order of the text, and any step may throw.
       for (const child of childrenOf(node)) if (!child.type.startsWith('TSType')) walk.expression(child);
       return flows.mayThrow();
     }
@@ -83,7 +87,8 @@ function walkBinary(walk: Walk, node: Ast.BinaryExpression | Ast.PrivateInExpres
   let first: Ast.Node = node.left;
   for (; first.type === 'BinaryExpression'; first = first.left) operations.push(first);
   walk.expression(first);
-  for (const { operator, right } of operations.reverse()) {
+  for (let index = operations.length - 1; index >= 0; index--) {
+    const { operator, right } = operations[index];
     walk.expression(right);
     if (operator !== '===' && operator !== '!==') walk.flows.mayThrow();
   }
@@ -130,6 +135,10 @@ function assignedName(target: Ast.Node): string | undefined {
   return name && isMethod && object.object.type === 'Identifier' ? `${object.object.name}.${name}` : name;
 }
 
+function walkProperties(walk: Walk, properties: Ast.ObjectPropertyKind[]): void {
+  for (let index = 0; index < properties.length; index++) walkProperty(walk, properties[index]);
+}
+
 function walkProperty(walk: Walk, property: Ast.ObjectPropertyKind): void {
   if (property.type === 'SpreadElement') return walk.expression(property);
   const { key, value, computed, method, kind } = property;
@@ -147,7 +156,7 @@ function walkSuspension(walk: Walk, node: Ast.AwaitExpression | Ast.YieldExpress
   const { argument } = node;
   if (argument) walk.expression(argument);
   // In a loop's or a catch's pattern, the unit's register is out of reach.
-  if (flows !== plan.flow) plan.fitsInTry = false;
+  if (flows !== walk.ownFlows) plan.fitsInTry = false;
   // Outside a try, the path so far is counted at all times.
   if (!plan.fitsInTry) return flows.mayThrow();
   plan.suspends = true;

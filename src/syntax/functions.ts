@@ -1,7 +1,7 @@
 import type * as Ast from 'oxc-parser';
 import type { Span } from '../common/lines';
-import { type AnyFunction, insideOf, isDirective, spanOf, unparenthesized } from './ast';
-import { afterDirectives, walkUnitBody } from './blocks';
+import { type AnyFunction, insideOf, spanOf, unparenthesized } from './ast';
+import { afterDirectives, directivesOf, walkUnitBody } from './blocks';
 import { walkReturn } from './jumps';
 import { walkAside, walkPatternAside } from './patterns';
 import { newPlan, Walk } from './walk';
@@ -26,7 +26,7 @@ export function walkFunction(
   // With probes it would not be valid asm.js, and Node would print a warning.
   if (
     body.type === 'BlockStatement' &&
-    body.body.some((each) => isDirective(each) && each.directive === 'use asm')
+    directivesOf(body.body).some(({ directive }) => directive === 'use asm')
   )
     return;
 
@@ -50,7 +50,8 @@ export function walkFunction(
   walk.awaitsReturn = node.async && node.generator;
 
   const bound = walk.site(plan.bodyIsExpression ? 'before' : 'first', plan.body);
-  for (const param of params) {
+  for (let index = 0; index < params.length; index++) {
+    const param = params[index];
     walkDecorators(outer, param);
     walkPatternAside(walk, param, bound);
     walk.scope.initialise(param, 'var');
@@ -61,26 +62,31 @@ export function walkFunction(
     walk.flows.start('entry', span.start);
     walk.count(unparenthesized(body));
     walk.followsFunction = false;
-    return walkReturn(walk, body);
+    walkReturn(walk, body);
+  } else {
+    walkUnitBody(walk, body.body);
+    // TypeScript sets fields after a `super()` that it looks for among the body's own statements.
+    if ((isDerivedConstructor && file.isTypeScript) || declarationsClash(walk, body.body))
+      plan.fitsInTry = false;
   }
-  walkUnitBody(walk, body.body);
-  // TypeScript sets fields after a `super()` that it looks for among the body's own statements.
-  if ((isDerivedConstructor && file.isTypeScript) || declarationsClash(walk, body.body))
-    plan.fitsInTry = false;
+  file.onUnit(walk);
 }
 
 /** True if the function declarations among these statements would mean something else inside a block. */
 export function declarationsClash(walk: Walk, statements: readonly Ast.Node[]): boolean {
-  return statements.some((statement) => {
+  const names: string[] = [];
+  for (let index = 0; index < statements.length; index++) {
+    let statement = statements[index];
     while (statement.type === 'LabeledStatement') statement = statement.body;
-    return statement.type === 'FunctionDeclaration' && walk.scope.wouldChangeInBlock(statement.id!.name);
-  });
+    if (statement.type === 'FunctionDeclaration') names.push(statement.id!.name);
+  }
+  return names.length > 0 && walk.scope.wouldChangeInBlock(names);
 }
 
 /** Compilers move decorators about, so they stay out of the surrounding paths. */
 export function walkDecorators(walk: Walk, node: Ast.Node): void {
-  if (!('decorators' in node)) return;
-  for (const { expression } of node.decorators ?? []) {
+  if (!('decorators' in node) || !node.decorators?.length) return;
+  for (const { expression } of node.decorators) {
     // Not the expression as a whole: only a few forms may follow an `@`.
     const parts = expression.type === 'CallExpression' ? expression.arguments : [expression];
     for (const part of parts) {

@@ -1,11 +1,15 @@
 import type * as Ast from 'oxc-parser';
 import { Lines, type Span } from '../common/lines';
+import type { Arm, DecisionKind } from '../graph/unit';
 import { childrenOf } from './ast';
 import type { Parsed } from './parse';
 
 const HINT =
   /^[\s*]*(istanbul|c8|v8|node:coverage)\s+(?:ignore\s+(next|if|else|file|start|stop)|(disable|enable))\b(?:\s+(\d+))?/;
 const UP_TO_CODE = /(?:\s|\/\/.*|\/\*[^]*?\*\/|else\b|finally\b)*/y;
+
+const anyHolds = (spans: Span[], offset: number): boolean =>
+  spans.some(({ start, end }) => start <= offset && offset < end);
 
 /** The code that comments such as `istanbul ignore next` leave out of coverage. */
 export class Hints {
@@ -21,11 +25,13 @@ export class Hints {
     let lines: Lines | undefined;
     let open: Span | undefined;
     for (const comment of parsed.comments) {
-      const [, tool, ignore, toggle, count] = HINT.exec(comment.value) ?? [];
+      const match = HINT.exec(comment.value);
+      if (!match) continue;
+      const [, tool, ignore, toggle, count] = match;
       const hint = ignore ?? toggle;
       if (hint === 'file') this.ignoresFile = true;
       else if (hint === 'start' || hint === 'disable')
-        this.spans.push((open ??= { start: comment.start, end: Infinity }));
+        this.spans.push((open ??= { start: comment.start, end: source.length + 1 }));
       else if ((hint === 'stop' || hint === 'enable') && open) [open.end, open] = [comment.end, undefined];
       else if (hint === 'if' || hint === 'else') this.ignoreArm(comment, hint);
       else if (hint === 'next' && tool === 'istanbul') this.ignoreNode(comment);
@@ -34,15 +40,19 @@ export class Hints {
   }
 
   ignores(offset: number): boolean {
-    return this.spans.length > 0 && this.spans.some(({ start, end }) => start <= offset && offset < end);
+    return this.spans.length > 0 && anyHolds(this.spans, offset);
   }
 
   ignoresAllOf(span: Span): boolean {
     return this.ignores(span.start) && this.ignores(span.end - 1);
   }
 
-  ignoresMissingElse(decision: Span): boolean {
-    return this.missingElses.has(decision.start);
+  /** `start` is the decision's. */
+  countedArms(kind: DecisionKind, start: number, arms: Arm[]): Arm[] {
+    if (this.spans.length === 0 && this.missingElses.size === 0) return arms;
+    return arms.filter((arm) =>
+      arm.start < arm.end ? !this.ignores(arm.start) : !(kind === 'if' && this.missingElses.has(start)),
+    );
   }
 
   private ignoreNode(comment: Span): void {

@@ -6,11 +6,11 @@ type Target = Extract<Enclosure, { kind: 'target' }>;
 /** Walks a statement that jumps can land on, and joins its breaks to its normal end. */
 export function walkTarget(
   walk: Walk,
-  target: Pick<Target, 'labels' | 'isBreakable' | 'onContinue'>,
+  { labels, isBreakable, onContinue }: Pick<Target, 'labels' | 'isBreakable' | 'onContinue'>,
   visit: () => void,
 ): void {
   const breaks: SourceFlow[] = [];
-  walk.within({ kind: 'target', ...target, level: walk.flows.handler, breaks }, visit);
+  walk.within({ kind: 'target', labels, isBreakable, onContinue, level: walk.flows.handler, breaks }, visit);
   walk.flows.flow = walk.flows.joinAll([walk.flows.flow, ...breaks]);
 }
 
@@ -68,7 +68,8 @@ export function walkReturn(walk: Walk, value: Ast.Node | null): void {
       flows.offer(walk.site('after', value));
     }
   }
-  for (const enclosure of walk.enclosures.toReversed()) {
+  for (let index = walk.enclosures.length - 1; index >= 0; index--) {
+    const enclosure = walk.enclosures[index];
     if (enclosure.kind === 'catch') flows.mark(enclosure.completed);
   }
   flows.finish('return');

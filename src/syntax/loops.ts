@@ -7,7 +7,7 @@ import { splitByTruth } from './conditions';
 import { declare, walkDeclaration } from './declarations';
 import { walkTarget } from './jumps';
 import { walkPatternAside } from './patterns';
-import { arm, type SourceFlow, type Walk } from './walk';
+import { arm, type SourceFlow, type Split, type Walk } from './walk';
 
 /** Where a loop's first entry meets its repeats, each of which begins a new path. */
 class LoopHead {
@@ -51,24 +51,18 @@ function constantTruth(test: Ast.Node | null): boolean | undefined {
   return value.type === 'Literal' ? Boolean(value.value) : undefined;
 }
 
-function markArms(
-  walk: Walk,
-  loop: Span & { body: Span },
-  labels: string[],
-  ways: [SourceFlow, SourceFlow],
-): [SourceFlow, SourceFlow] {
+function markArms(walk: Walk, loop: Span & { body: Span }, labels: string[], ways: Split): Split {
   const marks = walk.decision('loop', loop, [arm(labels[0], loop.body), arm(labels[1], emptyAt(loop.end))]);
-  ways.forEach((way, index) => walk.flows.mark(marks[index], way));
+  walk.flows.mark(marks[0], ways.yes);
+  walk.flows.mark(marks[1], ways.no);
   return ways;
 }
 
 /** Returns the flows that go on with the loop and that leave it. */
-function walkTest(
-  walk: Walk,
-  loop: Ast.ForStatement | Ast.WhileStatement | Ast.DoWhileStatement,
-): [SourceFlow, SourceFlow] {
+function walkTest(walk: Walk, loop: Ast.ForStatement | Ast.WhileStatement | Ast.DoWhileStatement): Split {
   const constant = constantTruth(loop.test);
-  if (constant !== undefined) return constant ? [walk.flows.flow, null] : [null, walk.flows.flow];
+  if (constant !== undefined)
+    return constant ? { yes: walk.flows.flow, no: null } : { yes: null, no: walk.flows.flow };
   return markArms(walk, loop, ['true', 'false'], splitByTruth(walk, loop.test!, false));
 }
 
@@ -84,7 +78,7 @@ export function walkForOrWhile(
   else if (init) walk.expression(init);
 
   const head = new LoopHead(walk, loop, update);
-  const [again, done] = walkTest(walk, loop);
+  const { yes: again, no: done } = walkTest(walk, loop);
   walkTarget(walk, { labels, isBreakable: true, onContinue: () => head.repeat() }, () => {
     flows.flow = again;
     walkBody(walk, loop.body);
@@ -108,7 +102,7 @@ export function walkDoWhile(walk: Walk, loop: Ast.DoWhileStatement, labels: stri
     walkBody(walk, loop.body);
     flows.flow = flows.joinAll([flows.flow, ...continues]);
     flows.offer(walk.site('before', loop.test));
-    const [again, done] = walkTest(walk, loop);
+    const { yes: again, no: done } = walkTest(walk, loop);
     flows.flow = again;
     flows.offer(walk.site('truthy', loop.test));
     head.repeat();
@@ -134,7 +128,7 @@ export function walkForEach(
 
   const head = new LoopHead(walk, loop);
   const outcomes = ['next', 'done'];
-  const [again, done] = markArms(
+  const { yes: again, no: done } = markArms(
     walk,
     loop,
     outcomes,

@@ -1,10 +1,11 @@
 import type * as Ast from 'oxc-parser';
+import type { Span } from '../common/lines';
 import { emptyAt, statementSpan } from './ast';
 import { afterDirectives, walkUnitBody } from './blocks';
 import { walkExpression } from './expressions';
 import { Hints } from './hints';
 import { parse } from './parse';
-import type { FilePlan } from './plan';
+import type { WalkedUnit } from './plan';
 import { walkStatement } from './statements';
 import { type FileWalk, newPlan, Walk } from './walk';
 
@@ -16,21 +17,27 @@ function loadsOthersFirst(node: Ast.Node): boolean {
   );
 }
 
-/** Builds the graph of every unit in a file. A file under `ignore file` has no units. */
-export function planFile(source: string, fileName: string): FilePlan {
+/**
+ * Builds the graph of every unit in a file, and hands each over as it ends: graphs that are all kept until
+ * the file ends cost more in garbage collection than in building. A file under `ignore file` has no units.
+ * Returns the statements and fields that end without a semicolon, and would run on into a probe.
+ */
+export function walkFile(source: string, fileName: string, onUnit: (unit: WalkedUnit) => void): Span[] {
   const parsed = parse(source, fileName, true);
   const { body } = parsed.program;
   const file: FileWalk = {
-    units: [],
+    unitCount: 0,
+    onUnit,
     unterminated: [],
     source,
     isTypeScript: /\.[cm]?tsx?$/.test(fileName),
     hasWith: false,
     isInCycleRisk: body.some(loadsOthersFirst),
+    links: [],
     hints: new Hints(source, parsed),
     visitors: { statement: walkStatement, expression: walkExpression },
   };
-  if (file.hints.ignoresFile) return file;
+  if (file.hints.ignoresFile) return [];
 
   const code =
     body.length === 0 ? emptyAt(0) : { start: statementSpan(body[0]).start, end: body.at(-1)!.end };
@@ -40,7 +47,8 @@ export function planFile(source: string, fileName: string): FilePlan {
   );
   plan.body = afterDirectives(body, code);
   plan.fitsInTry = false;
-  walkUnitBody(new Walk(file, plan), body);
-  // Without the tree, which can now be freed.
-  return { units: file.units, unterminated: file.unterminated };
+  const walk = new Walk(file, plan);
+  walkUnitBody(walk, body);
+  onUnit(walk);
+  return file.unterminated;
 }

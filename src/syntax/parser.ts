@@ -14,7 +14,9 @@ export function allowRawTransfer(): void {
   mayTransferRaw = true;
 }
 
-export const parseSync: typeof Oxc.parseSync = (file, source, options) => {
+export type ParseResult = Pick<Oxc.ParseResult, 'program' | 'comments' | 'errors'>;
+
+export function parseSync(file: string, source: string, options: Oxc.ParserOptions): ParseResult {
   parsedSoFar += source.length;
   if (mayTransferRaw && parsedSoFar > RAW_TRANSFER_FROM) {
     try {
@@ -26,6 +28,16 @@ export const parseSync: typeof Oxc.parseSync = (file, source, options) => {
   }
   // By its parts, which scripts/build.mjs bundles.
   const native = require('oxc-parser/src-js/bindings.js') as typeof Oxc;
-  const { wrap } = require('oxc-parser/src-js/wrap.js') as { wrap: (raw: unknown) => Oxc.ParseResult };
-  return wrap(native.parseSync(file, source, options));
-};
+  const { jsonParseAst } = require('oxc-parser/src-js/wrap.js') as {
+    jsonParseAst: (json: unknown) => Oxc.Program;
+  };
+  // Not with oxc's own wrapper, which also builds a record of every import and export.
+  const { program, comments, errors } = native.parseSync(file, source, options);
+  return {
+    comments,
+    errors,
+    get program() {
+      return jsonParseAst(program);
+    },
+  };
+}

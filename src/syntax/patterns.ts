@@ -69,7 +69,7 @@ export function walkPattern(walk: Walk, pattern: Ast.Node): void {
     step: () => flows.mayThrow(),
     defaulted(node) {
       const { marks, name, site } = addDefault(walk, node);
-      const [missing, given] = walk.fork(node.left, DEFAULTING, 1);
+      const { yes: missing, no: given } = walk.fork(node.left, DEFAULTING, 1);
       flows.mark(marks[1], given);
       walk.take(missing, marks[0]);
       flows.offer(site);
@@ -85,6 +85,7 @@ export function walkPattern(walk: Walk, pattern: Ast.Node): void {
  * Nothing runs when a value is given, so each arrival at `bound` counts as given, and a default takes one back.
  */
 export function walkPatternAside(walk: Walk, pattern: Ast.Node, bound: Site): void {
+  if (pattern.type === 'Identifier') return;
   visitPattern(pattern, {
     code: (node) => void walkAside(walk, node),
     step() {},
@@ -98,7 +99,7 @@ export function walkPatternAside(walk: Walk, pattern: Ast.Node, bound: Site): vo
         { kind: 'tally', site: cannotThrow ? site : walk.site('after', node.right), start, nth: 1, by: -1 },
         { kind: 'tally', site: bound, start, nth: 1, by: 1 },
       );
-      walk.plan.asides.push({ flow, borrower: null });
+      walk.asides.push({ flow, borrower: null });
     },
   });
 }
@@ -128,10 +129,10 @@ export function walkAside(
   walk.flows = outer;
 
   if (!flow.collapseIfStraight()) {
-    walk.plan.asides.push({ flow, borrower: { ...site, kind: 'before', start: node.start, end: node.end } });
+    walk.asides.push({ flow, borrower: { ...site, kind: 'before', start: node.start, end: node.end } });
   } else if (start.edge.marks.length > 0) {
     flow.probes.push({ kind: 'tally', site, start, nth: 0, by: 1 });
-    walk.plan.asides.push({ flow, borrower: null });
+    walk.asides.push({ flow, borrower: null });
   }
   return cannotThrow;
 }

@@ -43,9 +43,8 @@ export interface Aside {
 }
 
 export interface UnitPlan {
-  unit: Omit<Unit, 'graph'>;
-  flow: FlowBuilder<Site>;
-  asides: Aside[];
+  /** Its `graph` is still empty. */
+  unit: Unit;
   /** The statements after any directives, or an arrow function's expression. */
   body: Span;
   bodyIsExpression: boolean;
@@ -60,9 +59,10 @@ export interface UnitPlan {
   withStatements: { object: Span; body: Span }[];
 }
 
-export interface FilePlan {
-  /** The module body comes first. */
-  units: UnitPlan[];
-  /** Statements and fields that end without a semicolon, and would run on into a probe. */
-  unterminated: Span[];
+export interface WalkedUnit {
+  /** Units count in the order in which they begin, so the module body is 0. */
+  index: number;
+  plan: UnitPlan;
+  ownFlows: FlowBuilder<Site>;
+  asides: Aside[];
 }

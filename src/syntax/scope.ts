@@ -9,13 +9,15 @@ export class Scope {
   withDepth = 0;
   /** Set by a direct `eval`, which may declare any variable. */
   hasEval = false;
-  private readonly bindings = new Map<string, Binding | undefined>([['undefined', 'constant']]);
-  private readonly shadowed: [string, Binding | undefined][] = [];
-  /** Parameters, `var`s and function declarations, with how often each name is declared. */
-  private readonly hoisted = new Map<string, number>([['arguments', 1]]);
+  private readonly bindings = new Map<string, Binding | undefined>();
+  private readonly shadowed: { name: string; binding: Binding | undefined }[] = [];
+  /** Parameters, `var`s and function declarations, each as often as it is declared. */
+  private readonly hoisted = ['arguments'];
 
   canRead(name: string): boolean {
-    return this.withDepth === 0 && (this.bindings.get(name) ?? 'unready') !== 'unready';
+    if (this.withDepth > 0) return false;
+    const binding = this.bindings.get(name);
+    return binding === undefined ? name === 'undefined' : binding !== 'unready';
   }
 
   canWrite(name: string): boolean {
@@ -25,8 +27,8 @@ export class Scope {
   /** Opens the scope of a list of statements; pass the result to `close`. */
   open(statements: readonly Ast.Node[]): number {
     const depth = this.shadowed.length;
-    for (const statement of statements) {
-      const node = declarationOf(statement);
+    for (let index = 0; index < statements.length; index++) {
+      const node = declarationOf(statements[index]);
       if (node.type === 'VariableDeclaration' && node.kind !== 'var') {
         for (const { id } of node.declarations) this.shadow(id);
       } else if (node.type === 'ClassDeclaration' || node.type === 'TSEnumDeclaration') {
@@ -37,7 +39,10 @@ export class Scope {
   }
 
   close(depth: number): void {
-    while (this.shadowed.length > depth) this.bindings.set(...this.shadowed.pop()!);
+    while (this.shadowed.length > depth) {
+      const { name, binding } = this.shadowed.pop()!;
+      this.bindings.set(name, binding);
+    }
   }
 
   initialise(pattern: Ast.Node, kind: Ast.VariableDeclarationKind): void {
@@ -48,17 +53,20 @@ export class Scope {
   }
 
   hoist(name: string): void {
-    this.hoisted.set(name, (this.hoisted.get(name) ?? 0) + 1);
+    this.hoisted.push(name);
   }
 
   /** In a block, a function declaration no longer shares its name with others of the function. */
-  wouldChangeInBlock(functionName: string): boolean {
-    return this.hasEval || this.hoisted.get(functionName)! > 1;
+  wouldChangeInBlock(functionNames: string[]): boolean {
+    if (this.hasEval) return true;
+    const counts = new Map<string, number>();
+    for (const name of this.hoisted) counts.set(name, (counts.get(name) ?? 0) + 1);
+    return functionNames.some((name) => counts.get(name)! > 1);
   }
 
   private shadow(pattern: Ast.Node | null): void {
     forEachBoundName(pattern, (name) => {
-      this.shadowed.push([name, this.bindings.get(name)]);
+      this.shadowed.push({ name, binding: this.bindings.get(name) });
       this.bindings.set(name, 'unready');
     });
   }

@@ -14,6 +14,11 @@ import { arm, type Walk } from './walk';
 /** The caller has offered the site before the statement. `labels` are those that stand directly on it. */
 export function walkStatement(walk: Walk, node: Ast.Node, labels: string[]): void {
   switch (node.type) {
+    case 'ExpressionStatement':
+    case 'VariableDeclaration':
+    case 'ReturnStatement':
+      // As under `default`, but these are the most common, and cases are tried in order.
+      break;
     case 'BlockStatement':
       return walkList(walk, node.body, insideOf(node));
     case 'IfStatement':
@@ -37,14 +42,9 @@ export function walkStatement(walk: Walk, node: Ast.Node, labels: string[]): voi
     case 'TryStatement':
       walk.count(node, node.block.start);
       return walkTry(walk, node);
-    case 'LabeledStatement': {
+    case 'LabeledStatement':
       walk.count(node, node.body.start);
-      const all = [...labels, node.label.name];
-      // No probe may come between a label and its loop, so the body shares the label's site.
-      return walkTarget(walk, { labels: [node.label.name], isBreakable: false }, () =>
-        walk.statement(node.body, all),
-      );
-    }
+      return walkLabeled(walk, node, labels);
     case 'WithStatement':
       walk.count(node, node.body.start);
       return walkWith(walk, node);
@@ -67,9 +67,9 @@ export function walkStatement(walk: Walk, node: Ast.Node, labels: string[]): voi
     case 'EmptyStatement':
       return;
     default:
-      walk.terminate(node);
-      return walkSimpleStatement(walk, node);
   }
+  walk.terminate(node);
+  walkSimpleStatement(walk, node);
 }
 
 function walkSimpleStatement(walk: Walk, node: Ast.Node): void {
@@ -115,13 +115,20 @@ function walkIf(walk: Walk, node: Ast.IfStatement): void {
     arm('true', consequent),
     arm('false', alternate ?? emptyAt(node.end)),
   ]);
-  const [whenTrue, whenFalse] = splitByTruth(walk, node.test, false);
-  walk.take(whenTrue, marks[0]);
+  const { yes, no } = splitByTruth(walk, node.test, false);
+  walk.take(yes, marks[0]);
   walkBody(walk, consequent);
   const afterConsequent = flows.flow;
-  walk.take(whenFalse, marks[1]);
+  walk.take(no, marks[1]);
   if (alternate) walkBody(walk, alternate);
   flows.flow = flows.join(afterConsequent, flows.flow);
+}
+
+/** No probe may come between a label and its loop, so the body shares the label's site. */
+function walkLabeled(walk: Walk, { label, body }: Ast.LabeledStatement, labels: string[]): void {
+  walkTarget(walk, { labels: [label.name], isBreakable: false }, () =>
+    walk.statement(body, [...labels, label.name]),
+  );
 }
 
 function walkWith(walk: Walk, { object, body }: Ast.WithStatement): void {

@@ -1,14 +1,23 @@
 import type * as Ast from 'oxc-parser';
 import type { Span } from '../common/lines';
 import { type Flow, FlowBuilder } from '../graph/flow';
-import { armMark, IGNORED_ARM, type Node, statementMark } from '../graph/graph';
+import { armMark, IGNORED_ARM, statementMark } from '../graph/graph';
+import type { ProbedNode } from '../graph/probe';
 import type { Arm, DecisionKind } from '../graph/unit';
-import { isAnonymousDefinition } from './ast';
+import { isAnonymousDefinition, type Link } from './ast';
 import type { Hints } from './hints';
-import type { FilePlan, Site, SiteKind, UnitPlan } from './plan';
+import type { Aside, Site, SiteKind, UnitPlan, WalkedUnit } from './plan';
 import { Scope } from './scope';
 
 export type SourceFlow = Flow<Site> | null;
+
+/** The flows on the first and the second outcome of a condition. */
+export interface Split {
+  yes: SourceFlow;
+  no: SourceFlow;
+}
+
+const NO_LABELS: string[] = [];
 
 /** What a jump may cross or land on. */
 export type Enclosure =
@@ -16,9 +25,9 @@ export type Enclosure =
       kind: 'target';
       labels: string[];
       isBreakable: boolean;
-      level: Node | null;
+      level: ProbedNode | null;
       breaks: SourceFlow[];
-      onContinue?: (crossedAny: boolean, level: Node | null) => void;
+      onContinue?: (crossedAny: boolean, level: ProbedNode | null) => void;
     }
   /** Leaving it runs code that may throw: an iterator's `return`, a `using`'s disposal. */
   | { kind: 'iterator' | 'using' }
@@ -31,24 +40,32 @@ export interface Visitors {
   expression(walk: Walk, node: Ast.Node, name: string | undefined): void;
 }
 
-export interface FileWalk extends FilePlan {
+export interface FileWalk {
+  unitCount: number;
+  /** Called as each unit ends. */
+  onUnit(unit: WalkedUnit): void;
+  unterminated: Span[];
   source: string;
   isTypeScript: boolean;
   /** A `with` has been met, under which a plain name may be a method. */
   hasWith: boolean;
   /** Other modules may call this one's function declarations before its body has begun. */
   isInCycleRisk: boolean;
+  /** The links of the chains under way that are still to be walked: one stack, in place of a list for each. */
+  links: Link[];
   hints: Hints;
   visitors: Visitors;
 }
 
 /** The state of the walk over one unit, in the order in which its code runs. */
-export class Walk {
+export class Walk implements WalkedUnit {
   readonly scope = new Scope();
   readonly enclosures: Enclosure[] = [];
   readonly index: number;
+  readonly ownFlows = new FlowBuilder<Site>();
+  readonly asides: Aside[] = [];
   /** The unit's own builder, or an aside's. */
-  flows: FlowBuilder<Site>;
+  flows = this.ownFlows;
   /** What units that are defined here inherit. */
   earlyInside: UnitPlan['early'] = 'no';
   thisIsReady = false;
@@ -61,11 +78,10 @@ export class Walk {
     readonly file: FileWalk,
     readonly plan: UnitPlan,
   ) {
-    this.index = file.units.push(plan) - 1;
-    this.flows = plan.flow;
+    this.index = file.unitCount++;
   }
 
-  statement(node: Ast.Node, labels: string[] = []): void {
+  statement(node: Ast.Node, labels = NO_LABELS): void {
     this.followsFunction = false;
     this.file.visitors.statement(this, node, labels);
   }
@@ -75,6 +91,13 @@ export class Walk {
     this.file.visitors.expression(this, node, name);
   }
 
+  expressions(nodes: readonly (Ast.Node | null)[]): void {
+    for (let index = 0; index < nodes.length; index++) {
+      const node = nodes[index];
+      if (node) this.expression(node);
+    }
+  }
+
   site(kind: SiteKind, { start, end }: Span, bareBody: Span | null = null): Site {
     return { kind, start, end, bareBody, name: undefined, followsFunction: this.followsFunction };
   }
@@ -82,7 +105,7 @@ export class Walk {
   /** The site before a value that is given to `name`. */
   siteBefore(value: Ast.Node, name?: string): Site {
     const site = this.site('before', value);
-    if (isAnonymousDefinition(value)) site.name = name;
+    if (name !== undefined && isAnonymousDefinition(value)) site.name = name;
     return site;
   }
 
@@ -97,13 +120,11 @@ export class Walk {
   decision(kind: DecisionKind, { start, end }: Span, arms: Arm[]): (number | undefined)[] {
     const { hints } = this.file;
     if (hints.ignores(start)) return arms.map(() => undefined);
-    const isCounted = (arm: Arm): boolean =>
-      arm.start < arm.end
-        ? !hints.ignores(arm.start)
-        : !(kind === 'if' && hints.ignoresMissingElse({ start, end }));
-    const counted = arms.filter(isCounted);
+    const counted = hints.countedArms(kind, start, arms);
     if (counted.length > 0) this.plan.unit.decisions.push({ kind, start, end, arms: counted });
-    return arms.map((arm) => (isCounted(arm) ? armMark(this.arms++) : IGNORED_ARM));
+    return arms.map((arm) =>
+      counted === arms || counted.includes(arm) ? armMark(this.arms++) : IGNORED_ARM,
+    );
   }
 
   condition({ start, end }: Span, outcomes: string[]): number {
@@ -115,10 +136,10 @@ export class Walk {
   }
 
   /** Forks on a condition with two outcomes. The one at index `free` needs no probe. */
-  fork(span: Span, outcomes: string[], free: 0 | 1): [SourceFlow, SourceFlow] {
+  fork(span: Span, outcomes: string[], free: 0 | 1): Split {
     const first = this.flows.fork(this.condition(span, outcomes), free);
     const second = this.flows.otherOutcome(first, 1 - free);
-    return free === 0 ? [first, second] : [second, first];
+    return free === 0 ? { yes: first, no: second } : { yes: second, no: first };
   }
 
   /** Goes on along `flow`, which takes the arm with this mark. */
@@ -149,9 +170,19 @@ export function newPlan(
 ): UnitPlan {
   const { kind, name, nameSpan, body, parent } = unit;
   return {
-    unit: { kind, name, start, end, nameSpan, body, parent, statements: [], decisions: [], conditions: [] },
-    flow: new FlowBuilder(),
-    asides: [],
+    unit: {
+      kind,
+      name,
+      start,
+      end,
+      nameSpan,
+      body,
+      parent,
+      statements: [],
+      decisions: [],
+      conditions: [],
+      graph: [],
+    },
     body,
     bodyIsExpression: false,
     endsInDirective: false,
