@@ -36,7 +36,7 @@ export async function sir(options: SirOptions): Promise<SirResult> {
   const plans = object.planFiles(options.universes);
   const plan = object.readPlan(plans);
   const tests = plan.tests.map(({ text }) => text);
-  const stored = object.storedMatrix(plans);
+  const stored = object.storedMatrix(plans, tests.length);
   const isComparable = stored?.tests.length === tests.length;
   const nameOf = (version: string): string => `${options.profile ?? basename(object.dir)}-${version}`;
 

@@ -1,6 +1,9 @@
 import { existsSync, renameSync, rmSync, type Stats, statSync, writeFileSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 
+/** Such files hold environment values and stdin, so their text is never stored. */
+export const INPUTS_FILE = /\.inputs\.\w+$/;
+
 /** The spelling of a file in profiles and output: relative to `root`, with `/`. */
 export function displayPath(root: string, file: string): string {
   return relative(root, file).replaceAll(sep, '/');
@@ -12,6 +15,8 @@ export function statIfThere(path: string): Stats | undefined {
 }
 
 export const isFile = (path: string): boolean => statIfThere(path)?.isFile() ?? false;
+
+export const isFolder = (path: string): boolean => statIfThere(path)?.isDirectory() ?? false;
 
 /** A bundle beside the running one: `NAME.entry.ts` is built into `NAME.cjs`. */
 export function bundlePath(name: string): string {

@@ -6,10 +6,11 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
+import { isFile } from '../../common/files';
 import { loadBundle } from '../../common/load-bundle';
 import { messageOf, UsageError } from '../../common/usage-error';
 import type { Store } from '../../profile/store';
-import { isFile, type SirObject, type Version } from './object';
+import type { SirObject, Version } from './object';
 import type * as Archive from './sir-archive.entry';
 
 const MAX_MEGABYTES = 512;

@@ -2,12 +2,13 @@
 import { cpSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { isFile } from '../../common/files';
 import { UsageError } from '../../common/usage-error';
 import type { Profile } from '../../profile/profile';
 import type { Store } from '../../profile/store';
 import { inLanes } from '../runner/lanes';
 import { codeOf, type DownloadOptions } from './download';
-import { isFile, type SirObject, type Version } from './object';
+import type { SirObject, Version } from './object';
 import { differenceOf, storedExpectations, storedOutputsFolder } from './oracle';
 import type { SirTest } from './plan';
 import { runVersion, type VersionRun } from './run-version';

@@ -1,6 +1,6 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { displayPath } from '../../common/files';
+import { displayPath, isFile, isFolder } from '../../common/files';
 import { readTextFile } from '../../common/text-file';
 import { UsageError } from '../../common/usage-error';
 import { type FaultMatrix, parseMatrix } from './matrix';
@@ -14,8 +14,9 @@ export interface Version {
 type StoredMatrix = FaultMatrix & { path: string };
 
 const BASE = 'v0';
-const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
-export const isFile = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
+const MAX_LINES = 200_000;
+/** Each cell takes two. */
+const MAX_MATRIX_LINES = 10_000_000;
 
 /** Knows where the parts of a SIR object lie, in the present layout and the older one. Reads, never writes. */
 export class SirObject {
@@ -54,8 +55,16 @@ export class SirObject {
     return displayPath(this.cwd, path) || '.';
   }
 
-  readLines(path: string): string[] {
-    return readTextFile(path, 'the file', { file: this.shown(path) }).split(/\r\n?|\n/);
+  readLines(path: string, limit = MAX_LINES): string[] {
+    const file = this.shown(path);
+    const lines = readTextFile(path, 'the file', { file })
+      .replace(/\r?\n$/, '')
+      .split(/\r\n?|\n/, limit + 1);
+    if (lines.length <= limit) return lines;
+    throw new UsageError(`this file may have at most ${limit.toLocaleString('en')} lines.`, {
+      file,
+      line: limit + 1,
+    });
   }
 
   firstFolder(...candidates: string[]): string | undefined {
@@ -94,19 +103,19 @@ export class SirObject {
     return this.path('info', BASE, ['fault-matrix', ...plans.map((plan) => basename(plan))].join('.'));
   }
 
-  storedMatrix(plans: string[]): StoredMatrix | undefined {
+  storedMatrix(plans: string[], testCount: number): StoredMatrix | undefined {
     const own = this.matrixFile(plans);
     const older = basename(own) === 'fault-matrix.universe' ? [this.path('info/fault-matrix')] : [];
     const path = [own, this.path('info', basename(own)), ...older].find(existsSync);
-    return path ? this.readMatrix(path) : this.matrixOfFaults(plans);
+    return path ? this.readMatrix(path) : this.matrixOfFaults(plans, testCount);
   }
 
   private readMatrix(path: string): StoredMatrix {
-    return { path, ...parseMatrix(this.readLines(path), this.shown(path)) };
+    return { path, ...parseMatrix(this.readLines(path, MAX_MATRIX_LINES), this.shown(path)) };
   }
 
   /** A version's own matrix has a column for each of its faults. A test that exposes any of them exposes the version. */
-  private matrixOfFaults(plans: string[]): StoredMatrix | undefined {
+  private matrixOfFaults(plans: string[], testCount: number): StoredMatrix | undefined {
     const file = basename(this.matrixFile(plans));
     const all = this.versions.flatMap(({ name }) => {
       const path = this.path('info', name, file);
@@ -114,8 +123,7 @@ export class SirObject {
     });
     if (all.length === 0) return undefined;
     // Versions may have plans of their own under one name.
-    const { length } = this.readPlan(plans).tests;
-    const fitting = all.filter(({ tests }) => tests.length === length);
+    const fitting = all.filter(({ tests }) => tests.length === testCount);
     const { path, tests } = fitting[0] ?? all[0];
     return {
       path: fitting.length > 1 ? this.path('info', 'v*', file) : path,

@@ -15,7 +15,8 @@ export interface SirTest {
   output: string;
   /** Files that the test makes, which are compared too: from `inputs`, to `outputs`. */
   moves: { from: string; to: string }[];
-  env: Record<string, string>;
+  /** The variables that the plan has set so far. Made on demand, as a plan may set one before each test. */
+  env(): Record<string, string>;
   before: Script[];
   after: Script[];
   driver?: string[];
@@ -34,12 +35,13 @@ export interface Plan {
   notes: string[];
 }
 
-const MOST_LINES = 200_000;
+/** A plan of this many one-letter words fits in 1 GB. */
+const MAX_CHARACTERS = 10_000_000;
+const MAX_LINE_CHARACTERS = 100_000;
 
 /** `first` is the index of its first test, where plans are concatenated. */
 export function parsePlan(lines: string[], file: string, first = 0): Plan {
-  if (lines.length > MOST_LINES)
-    throw new UsageError('a plan may have at most 200,000 lines.', { file, line: MOST_LINES + 1 });
+  refuseTooLong(lines, file);
   const filled = lines
     .map((text, index) => ({ text, place: { file, line: index + 1 } }))
     .filter(({ text }) => text.trim());
@@ -50,12 +52,12 @@ export function parsePlan(lines: string[], file: string, first = 0): Plan {
       `${file}:${plain[0].place.line} is not STImpL, so the whole plan was read as plain arguments.`,
     );
   }
-  let env = {};
+  const assignments: [name: string, value: string][] = [];
   let noticed = false;
   for (const { text, place } of filled) {
     const assignment = plain.length === 0 && parseAssignment(text);
     if (assignment) {
-      env = { ...env, [assignment[0]]: assignment[1] };
+      assignments.push(assignment);
       continue;
     }
     const number = first + plan.tests.length + 1;
@@ -69,10 +71,29 @@ export function parsePlan(lines: string[], file: string, first = 0): Plan {
       );
       noticed = true;
     }
+    const env = variablesOf(assignments, assignments.length);
     plan.tests.push({ text, place, args, env, ...fromOptions(options, place, number, stdin) });
   }
   if (plan.tests.length === 0) throw new UsageError('this plan has no tests.', { file });
   return plan;
+}
+
+function refuseTooLong(lines: string[], file: string): void {
+  let total = 0;
+  lines.forEach(({ length }, index) => {
+    const refuse = (what: string, limit: number): never => {
+      throw new UsageError(`${what} may have at most ${limit.toLocaleString('en')} characters.`, {
+        file,
+        line: index + 1,
+      });
+    };
+    if (length > MAX_LINE_CHARACTERS) refuse('a line', MAX_LINE_CHARACTERS);
+    if ((total += length) > MAX_CHARACTERS) refuse('a plan', MAX_CHARACTERS);
+  });
+}
+
+function variablesOf(assignments: [string, string][], count: number): SirTest['env'] {
+  return () => Object.fromEntries(assignments.slice(0, count));
 }
 
 function textsOf(options: StimplOption[], letter: string): string[] {

@@ -1,13 +1,12 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { bundlePath } from '../../common/files';
+import { bundlePath, isFile } from '../../common/files';
 import { Session } from '../../hooks/session';
 import { type Input, type Profile, ProfiledFile } from '../../profile/profile';
 import { mapToSources } from '../../profile/source-maps/map-back';
 import { Store } from '../../profile/store';
 import { isNode } from '../runner/command-runner';
-import { isFile } from './object';
 import type { SirTest } from './plan';
 import { type Ending, TIMED_OUT } from './process';
 import type { Workspace } from './workspace';

@@ -1,5 +1,6 @@
-import { lstatSync, readdirSync, statSync } from 'node:fs';
+import { lstatSync, readdirSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { isFolder } from '../../common/files';
 import { type ErrorPlace, UsageError } from '../../common/usage-error';
 
 /** A word's text, split at each unquoted `*`. */
@@ -65,7 +66,7 @@ export function expandWord(word: Word, cwd: string): string[] {
 }
 
 function namesMatching(segment: string, dir: string): string[] {
-  if (!statSync(dir, { throwIfNoEntry: false })?.isDirectory()) return [];
+  if (!isFolder(dir)) return [];
   const [first, ...rest] = segment.split('\0');
   const last = rest.pop();
   if (last === undefined) return [segment];

@@ -10,8 +10,9 @@ import {
   symlinkSync,
 } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { isFile } from '../../common/files';
 import { messageOf, UsageError } from '../../common/usage-error';
-import { isFile, type SirObject } from './object';
+import type { SirObject } from './object';
 import type { Script, SirTest } from './plan';
 import { type Ending, type ProcessOptions, runProcess } from './process';
 import { expandWord } from './shell-words';
@@ -59,7 +60,7 @@ export class Workspace {
   }
 
   async run(test: SirTest, run: TestRun): Promise<Ending> {
-    const env = { ...process.env, ...test.env };
+    const env = { ...process.env, ...test.env() };
     const start = (words: string[], options: Partial<ProcessOptions>): Promise<Ending> =>
       runProcess(words, {
         cwd: this.inputs,

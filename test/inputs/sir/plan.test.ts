@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { formatMatrix, parseMatrix } from '../../../src/inputs/sir/matrix';
+import { SirObject } from '../../../src/inputs/sir/object';
 import { parsePlan } from '../../../src/inputs/sir/plan';
 import { expandWord, literal, splitShellText } from '../../../src/inputs/sir/shell-words';
 import { project } from '../../support';
@@ -9,7 +10,11 @@ import { project } from '../../support';
 const SEEDED = { seed: 19_970_922, numRuns: 500 };
 
 const testsOf = (text, file = 'universe') =>
-  parsePlan(text.split('\n'), file).tests.map((each) => ({ ...each, args: each.args.map(literal) }));
+  parsePlan(text.split('\n'), file).tests.map((each) => ({
+    ...each,
+    args: each.args.map(literal),
+    env: each.env(),
+  }));
 
 function placeOfFault(parse) {
   try {
@@ -73,6 +78,24 @@ test.each([
   ['\n', 'universe: this plan has no tests.'],
 ])('the plan %j is refused', (text, message) => {
   expect(placeOfFault(() => testsOf(text))).toBe(message);
+});
+
+test('a plan past a limit is refused at the line where it passes it', () => {
+  const line = 'a'.repeat(100_000);
+  expect(placeOfFault(() => testsOf(`a\n${line}a`))).toBe(
+    'universe:2: a line may have at most 100,000 characters.',
+  );
+  expect(placeOfFault(() => testsOf(`${line}\n`.repeat(101)))).toBe(
+    'universe:101: a plan may have at most 10,000,000 characters.',
+  );
+  const read = (text) => {
+    const object = new SirObject('.', project({ 'versions/v0/main.cjs': '', 'testplans/universe': text }));
+    return object.readLines(object.planFiles()[0]);
+  };
+  expect(read('a\r\n'.repeat(200_000))).toHaveLength(200_000);
+  expect(() => read('a\n'.repeat(200_001))).toThrow(
+    'testplans/universe:200001: this file may have at most 200,000 lines.',
+  );
 });
 
 test('words are split and expanded as by a shell', () => {
