@@ -1,6 +1,12 @@
 import { readAliases, readSignatures } from './declarations';
 import { type Entry, readEntries, type VariableDeclaration } from './entries';
-import { AXIOM_FILE_KINDS, type AxiomProblem, type AxiomTexts, SourceFile } from './problems';
+import {
+  AXIOM_FILE_KINDS,
+  type AxiomProblem,
+  type AxiomTexts,
+  SourceFile,
+  TooManyProblems,
+} from './problems';
 import { Resolver, type Scope } from './resolver';
 import type { Axiom, Specification } from './specification';
 import { Types } from './types';
@@ -19,7 +25,12 @@ export function check(texts: AxiomTexts): Checked {
   const files = AXIOM_FILE_KINDS.map((kind) => new SourceFile(kind, texts[kind]));
   const huge = files.find(({ text }) => text.length > MAX_CHARACTERS);
   huge?.report({ start: 0, end: 0 }, `the file is longer than the limit of ${MAX_CHARACTERS} characters.`);
-  const specification = huge ? undefined : specify(files);
+  let specification: Specification | undefined;
+  try {
+    if (!huge) specification = specify(files);
+  } catch (error) {
+    if (!(error instanceof TooManyProblems)) throw error;
+  }
   const problems = files.flatMap((file) =>
     file.problems.sort((a, b) => a.line - b.line || a.column - b.column),
   );
@@ -67,13 +78,16 @@ function specify([axiomFile, signatureFile, aliasFile, vectorFile]: SourceFile[]
   }
   withoutDuplicates(entries, axiomFile, 'axiom');
   const axioms = entries.flatMap(({ name, expression }): Axiom[] => {
-    const scope: Scope = { file: axiomFile, variables, used: [] };
+    const scope: Scope = { file: axiomFile, variables, used: new Map() };
     const typed = expression && resolver.resolve(expression, scope);
     if (!typed) return [];
     if (types.baseOf(typed.type) !== 'boolean') {
       axiomFile.report(expression, `an axiom must be boolean, but "${name.text}" is ${typed.type}.`);
     }
-    const used = scope.used.map((name) => ({ name, vectors: vectorsByType.get(variables.get(name)!) ?? [] }));
+    const used = [...scope.used.keys()].map((name) => ({
+      name,
+      vectors: vectorsByType.get(variables.get(name)!) ?? [],
+    }));
     const tests = used.reduce((product, variable) => product * variable.vectors.length, 1);
     return [{ name: name.text, line: axiomFile.lineOf(name), term: typed.term, variables: used, tests }];
   });

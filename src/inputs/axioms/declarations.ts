@@ -3,6 +3,8 @@ import { Misread, type SourceFile } from './problems';
 import { Cursor, type Literal, literalOf, splitLines, type Token, tokenize } from './tokens';
 
 export const WILDCARD = '*';
+/** Each call is tried against all the signatures of its name. */
+const MAX_OVERLOADS = 100;
 
 export interface Signature {
   name: Token;
@@ -27,6 +29,8 @@ export function readSignatures(file: SourceFile): Map<string, Signature[]> {
     const signature = readSignature(new Cursor(tokens, 'the end of the line'));
     const { name, parameters } = signature;
     const others = signatures.get(name.text) ?? [];
+    if (others.length === MAX_OVERLOADS)
+      throw new Misread(name, `a name may have ${MAX_OVERLOADS} signatures at most.`);
     const twin = others.find((other) => other.parameters?.join() === parameters?.join());
     if (twin) {
       throw new Misread(

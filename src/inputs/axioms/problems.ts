@@ -19,6 +19,11 @@ export interface AxiomProblem extends AxiomPlace {
   message: string;
 }
 
+const MAX_PROBLEMS = 500;
+
+/** Abandons the check: a file with so many faults is of some other kind. */
+export class TooManyProblems extends Error {}
+
 /** One of the four files, and what is wrong in it. */
 export class SourceFile {
   readonly text: string;
@@ -51,7 +56,7 @@ export class SourceFile {
 
   /** Returns nothing, so that a check can report and give up in one statement. */
   report(span: Span, message: string): undefined {
-    this.problems.push({ ...this.placeOf(span), message });
+    if (this.problems.push({ ...this.placeOf(span), message }) === MAX_PROBLEMS) throw new TooManyProblems();
   }
 }
 

@@ -45,7 +45,7 @@ export function readSpecification(
   const more = rest
     .slice(0, LISTED_PROBLEMS)
     .map(({ kind, line, column, message }) => `${files[kind]}:${line}:${column}: ${message}`);
-  if (rest.length > LISTED_PROBLEMS) more.push(`and ${rest.length - LISTED_PROBLEMS} more.`);
+  if (rest.length > LISTED_PROBLEMS) more.push('and more.');
   throw new UsageError([first.message, ...more].join('\n'), {
     file: files[first.kind],
     line: first.line,

@@ -113,15 +113,11 @@ export async function recordAxioms(options: AxiomOptions): Promise<Profile> {
 }
 
 function countTests({ axioms }: Specification, limit: number, file: string): number {
-  const exact = axioms.map(({ variables }) =>
-    variables.reduce((product, { vectors }) => product * BigInt(vectors.length), 1n),
-  );
-  const total = exact.reduce((sum, tests) => sum + tests, 0n);
-  if (total <= Math.min(limit, Number.MAX_SAFE_INTEGER)) return Number(total);
-  const most = exact.reduce((best, tests, index) => (tests > exact[best] ? index : best), 0);
-  const { name, line } = axioms[most];
+  const total = axioms.reduce((sum, { tests }) => sum + tests, 0);
+  if (total <= Math.min(limit, Number.MAX_SAFE_INTEGER)) return total;
+  const { name, line, tests } = axioms.reduce((most, axiom) => (axiom.tests > most.tests ? axiom : most));
   throw new UsageError(
-    `there are ${total} tests, more than the limit of ${limit}; "${name}" alone has ${exact[most]}. Use fewer vectors or variables, or raise --max-tests.`,
+    `there are ${total} tests, more than the limit of ${limit}; "${name}" alone has ${tests}. Use fewer vectors or variables, or raise --max-tests.`,
     { file, line },
   );
 }

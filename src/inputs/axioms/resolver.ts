@@ -1,3 +1,4 @@
+import { getOrAdd } from '../../common/get-or-add';
 import type { Alias, Signature } from './declarations';
 import { type Entry, type Expression, MAX_DEPTH } from './entries';
 import type { SourceFile } from './problems';
@@ -23,8 +24,8 @@ export interface Scope {
   file: SourceFile;
   /** Types by name; undefined for a variable whose declaration is wrong. */
   variables: Map<string, string | undefined>;
-  /** The variables that the expression uses, in order of first appearance. */
-  used: string[];
+  /** The variables that the expression uses, numbered in order of first appearance. */
+  used: Map<string, number>;
 }
 
 /** Turns expressions into typed terms. It gives undefined once a problem is reported, so none is told twice. */
@@ -43,7 +44,7 @@ export class Resolver {
   vector(index: number): Typed | undefined {
     if (!this.resolvedVectors.has(index)) {
       const { name, expression } = this.definitions.vectors[index];
-      const scope = { file: this.definitions.files.vectors, variables: new Map(), used: [] };
+      const scope = { file: this.definitions.files.vectors, variables: new Map(), used: new Map() };
       this.openVectors.push(name.text);
       this.resolvedVectors.set(index, expression && this.resolve(expression, scope));
       this.openVectors.pop();
@@ -79,9 +80,9 @@ export class Resolver {
   private name(name: Token, { file, variables, used }: Scope): Typed | undefined {
     const { text } = name;
     if (variables.has(text)) {
-      if (!used.includes(text)) used.push(text);
+      const index = getOrAdd(used, text, () => used.size);
       const type = variables.get(text);
-      return type ? { type, term: { kind: 'variable', index: used.indexOf(text) }, depth: 0 } : undefined;
+      return type ? { type, term: { kind: 'variable', index }, depth: 0 } : undefined;
     }
     const index = this.vectorIndexes.get(text);
     if (index === undefined) return this.constant(name, file);

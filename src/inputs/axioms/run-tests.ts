@@ -6,10 +6,11 @@ import { UsageError } from '../../common/usage-error';
 import type { Session } from '../../hooks/session';
 import { Child, failureOfEnding } from '../runner/child';
 import { Output, STDERR_LIMIT } from '../runner/output';
+import { redactor } from '../runner/secrets';
 import { loadError } from '../runner/unloadable';
 import { decode, type Failure, REPLY_FD } from '../worker/protocol';
 import type { AxiomFileKind } from './problems';
-import { type GroupReport, type Job, MAX_STOPPED_TESTS, type Report } from './protocol';
+import { type GroupReport, type Job, MAX_STOPPED_TESTS, type Report, type Verdict } from './protocol';
 
 /** Beyond a test's own limit, for a call that even a timed script can't stop. */
 const GRACE_MILLISECONDS = 5000;
@@ -36,10 +37,14 @@ export async function runTests(
   const results = axioms.map(() => new Map<number, GroupReport>());
   const starts = [0];
   for (const { tests } of axioms) starts.push(starts.at(-1)! + tests);
+  const redact = redactor(process.env);
+  const withoutSecrets = (verdict: Verdict): Verdict =>
+    Object.fromEntries(Object.entries(verdict).map(([part, text]) => [part, redact(text)]));
   const add = (axiom: number, group: GroupReport): void => {
     const known = results[axiom].get(group.first);
     if (known) known.tests += group.tests;
-    else results[axiom].set(group.first, group);
+    else
+      results[axiom].set(group.first, { ...group, verdict: group.verdict && withoutSecrets(group.verdict) });
   };
 
   while (job.from.axiom < axioms.length) {

@@ -27,11 +27,12 @@ export class Types {
     }
     for (const { name, text } of aliases.values()) {
       if (!this.names.has(text) && !JAVA_NUMBERS.has(text)) continue;
-      if (this.baseOf(text) === name.text) {
+      const base = this.baseOf(text);
+      if (base === name.text) {
         aliasFile.report(name, `cycle: the type "${name.text}" is an alias of itself.`);
       } else if (!PRIMITIVES.includes(name.text)) {
         this.names.add(name.text);
-        this.bases.set(name.text, text);
+        this.bases.set(name.text, base);
       }
     }
   }
@@ -45,7 +46,10 @@ export class Types {
   }
 
   baseOf(type: string): string {
-    while (this.bases.has(type)) type = this.bases.get(type)!;
+    const chain: string[] = [];
+    for (; this.bases.has(type); type = this.bases.get(type)!) chain.push(type);
+    // So that a long chain is walked once.
+    for (const link of chain) this.bases.set(link, type);
     return type;
   }
 

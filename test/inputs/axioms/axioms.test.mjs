@@ -119,6 +119,18 @@ test('a hang, an exit or a crash fails its own test and no other', () => {
   ]);
 });
 
+test('a value from the environment is not stored', () => {
+  const dir = project({
+    't.axioms': 'a key() == "x"',
+    't.signatures': 'String key ()',
+    't.cjs': 'exports.key = () => process.env.API_KEY;',
+  });
+  cli(dir, ['axioms', 't.axioms'], { env: { ...process.env, API_KEY: 'open-sesame' } });
+  const stored = readFileSync(join(dir, '.path-spectra/t.profile'), 'utf8');
+  expect(stored).toContain("left '$API_KEY'");
+  expect(stored).not.toContain('open-sesame');
+});
+
 test('when everything hangs, the run still ends, and says what it left out', () => {
   const dir = project({
     't.axioms': 'first spin(int n)\nsecond spin(n)',

@@ -52,6 +52,13 @@ describe('a problem is reported once, at its place', () => {
     [{ axioms: ' '.repeat(2_000_001) }, 'axioms:1:1 the file is longer than the limit'],
     [{ vectors: `${BAG.vectors}\ne1 Elem(6)` }, 'vectors:6:1 duplicate vector'],
     [
+      {
+        signatures:
+          Array.from({ length: 101 }, (_, index) => `int many (T${index})\n`).join('') + BAG.signatures,
+      },
+      'signatures:101:5 a name may have 100 signatures at most',
+    ],
+    [
       { vectors: 'e Elem(1)\nx put(y, e)\ny put(x, e)' },
       'vectors:3:7 cycle: the vector "x" is built from itself (x → y → x)',
     ],
@@ -68,6 +75,16 @@ describe('a problem is reported once, at its place', () => {
   ])('%#', (texts, expected) => {
     expect(problems(texts).map((problem) => problem.slice(0, expected.length))).toEqual([expected]);
   });
+});
+
+test("an alias of one of Java's numbers makes no endless cycle", () => {
+  expect(
+    problems({ aliases: `${BAG.aliases}\nBig long\nlong Big`, axioms: 'a Big(1) + 1 == Big(2)' }),
+  ).toEqual([]);
+});
+
+test('the check of a file that is all faults ends at 500', () => {
+  expect(problems({ axioms: 'a $\n'.repeat(10_000) })).toHaveLength(500);
 });
 
 test('every broken entry is reported, with its end', () => {
