@@ -21,6 +21,7 @@ export async function soak(options: SoakOptions): Promise<SoakResult> {
   if ('command' in options && options.command.length === 0) {
     throw new UsageError('name an inputs file or a command, as in `path-spectra soak -- npm test`.');
   }
+  refuseMisplaced(options);
   const record = await ('command' in options ? soakCommand(options) : soakFile(options));
   const { profile, iterations, series } = record;
   const findings = soakFindings(record);
@@ -35,4 +36,13 @@ export async function soak(options: SoakOptions): Promise<SoakResult> {
   };
   if (iterations > 0) new Store(options).write({ ...profile, details: { ...profile.details, soak: result } });
   return result;
+}
+
+function refuseMisplaced(options: SoakOptions): void {
+  const [names, reason] =
+    'command' in options
+      ? [['only', 'shard', 'jobs'], 'is for an inputs file, and not for a command']
+      : [['include', 'exclude'], 'is for a command: an inputs file has its own'];
+  const name = names.find((each) => Reflect.get(options, each) !== undefined);
+  if (name) throw new UsageError(`--${name} ${reason}.`);
 }

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { INPUTS_FILE } from '../../common/files';
 import type { SoakSettings } from '../../inputs/file/schema';
 import { parseShard, positiveNumber, wholeNumber } from '../arguments';
 import { progressOption, type ProgressStyle, withProgress } from '../progress';
@@ -36,7 +37,7 @@ export function addSoak(program: Command): void {
     .addOption(progressOption())
     .action(async (words: string[], options: Options) => {
       const api = loadApi();
-      const isFile = words.length === 1 && (!process.argv.includes('--') || /\.inputs\.\w+$/.test(words[0]));
+      const isFile = words.length === 1 && (!process.argv.includes('--') || INPUTS_FILE.test(words[0]));
       const { include, exclude } = isFile ? {} : settingsFor(options);
       const subject = isFile
         ? { file: words[0] }

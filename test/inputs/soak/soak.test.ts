@@ -215,3 +215,11 @@ test('bad usage exits with status 2', () => {
   }
   expect(api.listProfiles({ cwd })).toEqual([]);
 });
+
+test.each([
+  [['a.inputs.json', '--include', 'src'], '--include is for a command'],
+  [['--shard', '1/2', '--', 'node', '-e', '0'], '--shard is for an inputs file'],
+])('an option of the other kind of run is refused: %j', (args, message) => {
+  const { status, stderr } = cli(project(), ['soak', '--iterations', '1', ...args]);
+  expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);
+});
