@@ -1,7 +1,7 @@
 // The library's declarations use types of packages that are bundled, and so are not installed with it.
 // This puts those packages' declarations beside ours, and points ours at them. Node's few types are
 // spelled out, so that a project needs no @types/node.
-import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { globSync } from 'tinyglobby';
 
@@ -31,6 +31,8 @@ for (const [name, { files }] of Object.entries(PACKAGES)) {
     cpSync(`node_modules/${name}/${file}`, `${TYPES}/vendor/${name}/${file}`);
   }
 }
-// Its translations are of no use here, and compile only with esModuleInterop.
+// Without the types of Node or of the DOM there are no such names; with them, this adds nothing.
+appendFileSync(`${TYPES}/api.d.ts`, 'declare global {\n  interface AbortSignal {}\n  interface URL {}\n}\n');
+// zod's translations are of no use here, and compile only with esModuleInterop.
 mkdirSync(`${TYPES}/vendor/zod/v4/locales`, { recursive: true });
 writeFileSync(`${TYPES}/vendor/zod/v4/locales/index.d.cts`, 'export {};\n');

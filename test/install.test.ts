@@ -35,6 +35,7 @@ test('the main job runs from the tarball', () => {
 
 test('the library runs, and its types resolve, from ES modules and from CommonJS', () => {
   const program = `import { compare, type InputsFile, profile } from 'path-spectra';
+    declare const console: { log(value: unknown): void };
     // @ts-expect-error This type comes from a bundled package.
     const timeout: InputsFile['timeout'] = 'soon';
     void profile({ file: 'year-2000.inputs.json' }).then(() => {
@@ -47,7 +48,7 @@ test('the library runs, and its types resolve, from ES modules and from CommonJS
     'module.mts': program,
     'script.cts': program,
     'tsconfig.json': {
-      compilerOptions: { module: 'nodenext', strict: true, types: [], lib: ['es2022', 'dom'] },
+      compilerOptions: { module: 'nodenext', strict: true, types: [], lib: ['es2022'] },
       files: ['module.mts', 'script.cts'],
     },
   });
