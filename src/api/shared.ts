@@ -1,6 +1,5 @@
 import { type SharedState, sharedStateOf } from '../analysis/shared/summary';
 import { recordShared, type SharedOptions } from '../inputs/shared/record';
-import type { Profile } from '../profile/profile';
 import type { SharedModel } from '../profile/shared/model';
 import { Store } from '../profile/store';
 
@@ -13,10 +12,5 @@ export { sharedText } from '../report/shared/text';
 export async function shared(options: SharedOptions): Promise<SharedState> {
   const profile = await recordShared(options);
   new Store(options).write(profile);
-  return sharedStateIn(profile)!;
-}
-
-/** Undefined for a profile that holds no shared state. */
-export function sharedStateIn({ details, notes }: Profile): SharedState | undefined {
-  return details?.shared ? sharedStateOf(details.shared as SharedModel, notes) : undefined;
+  return sharedStateOf(profile.details!.shared as SharedModel, profile.notes);
 }

@@ -36,7 +36,7 @@ export interface Scene {
 export const GROUPINGS = ['Access groups', 'Structs', 'Functions', 'Decisions', 'Data types'] as const;
 export type Grouping = (typeof GROUPINGS)[number];
 
-export const componentId = (name: string): string => `component ${name}`;
+const componentId = (name: string): string => `component ${name}`;
 
 export function sceneOf(state: SharedState, grouping: Grouping): Scene {
   const linksOf = (accesses: ComponentAccess[], style: Link['style'] = 'access'): Link[] =>

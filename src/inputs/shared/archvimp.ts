@@ -13,16 +13,23 @@ export interface ArchvimpFiles {
 
 /** A trace that never logs returns must not fill memory. */
 const MAX_CALL_DEPTH = 2000;
+/** Rows stream, but what they name is kept. */
+const MAX_DISTINCT = 500_000;
 const UNKNOWN = '(unknown)';
 
 export async function readArchvimp(cwd: string, files: ArchvimpFiles): Promise<SharedModel> {
   const reader = new Reader();
-  await forEachRow(cwd, files.variables, (fields) => reader.listRow(fields));
-  await forEachRow(cwd, files.trace, (fields) => reader.traceRow(traceRowOf(fields)));
+  const read = (file: string, readRow: (fields: string[]) => void): Promise<void> =>
+    forEachRow(cwd, file, (fields) => {
+      readRow(fields);
+      reader.refuseTooLarge();
+    });
+  await read(files.variables, (fields) => reader.listRow(fields));
+  await read(files.trace, (fields) => reader.traceRow(traceRowOf(fields)));
   if (reader.model.threads.length === 0)
     throw new UsageError('the trace has no rows.', { file: files.trace });
   if (files.paths !== undefined) {
-    await forEachRow(cwd, files.paths, (fields) => reader.logRow(fields));
+    await read(files.paths, (fields) => reader.logRow(fields));
     reader.closeBlock();
   }
   return reader.model;
@@ -50,6 +57,22 @@ class Reader {
   private readonly variablesByAddress = new Map<string, Set<number>>();
   private readonly stacks: string[][] = [];
   private log: LogPosition = {};
+
+  refuseTooLarge(): void {
+    const { variables, threads, uses, decisions, decisionUses } = this.model;
+    const most = Math.max(
+      this.variablesByAddress.size,
+      variables.length,
+      threads.length,
+      uses.length,
+      decisions.length,
+      decisionUses.length,
+    );
+    if (most <= MAX_DISTINCT) return;
+    throw new BadRow(
+      `there are more than ${MAX_DISTINCT.toLocaleString('en')} distinct variables, addresses, threads, accesses or decisions. List fewer variables, or split the trace.`,
+    );
+  }
 
   listRow(fields: string[]): void {
     expectFields(fields, ['name', '{address}', 'type']);

@@ -1,6 +1,6 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { bundlePath } from '../../common/files';
+import { bundlePath, INPUTS_FILE } from '../../common/files';
 import { UsageError } from '../../common/usage-error';
 import { SOURCE_FILE } from '../../hooks/file-filter';
 import { nodeShim } from '../../hooks/node-shim';
@@ -11,6 +11,7 @@ import type { Profile } from '../../profile/profile';
 import { placeKey, type SharedModel } from '../../profile/shared/model';
 import { Store, type StoreOptions } from '../../profile/store';
 import { runInForeground } from '../command/foreground';
+import { compileCacheOf } from '../load/compile-cache';
 import { withRun } from '../runner/open-run';
 import { runInputs } from '../runner/run-inputs';
 import { type ArchvimpFiles, readArchvimp } from './archvimp';
@@ -32,7 +33,7 @@ export interface SharedOptions extends StoreOptions, Partial<ArchvimpFiles> {
 
 const LONGEST_LINE = 120;
 
-export const isInputsFile = (file: string): boolean => /\.inputs\.\w+$|\.jsonc?$/.test(file);
+export const isInputsFile = (file: string): boolean => INPUTS_FILE.test(file) || /\.jsonc?$/.test(file);
 
 /** Gives a profile that holds the model, and the source of the files that it names. It stores nothing. */
 export async function recordShared(options: SharedOptions): Promise<Profile> {
@@ -58,6 +59,8 @@ export async function recordShared(options: SharedOptions): Promise<Profile> {
         jobs: 1,
       });
       const failed = [...results.values()].filter(({ failure }) => failure).length;
+      if (options.include?.length || options.exclude?.length)
+        session.builder.notes.add('--include and --exclude were not used: an inputs file has its own.');
       if (failed > 0) session.builder.notes.add(`${failed} of ${results.size} inputs failed.`);
       return profileOf(session, store, name, `shared state in ${plan.file}`);
     });
@@ -93,7 +96,7 @@ function scriptsIn(words: string[], { cwd }: Store): string[] {
 
 function scriptCommand(script: string, store: Store): string[] {
   if (/\.[cm]?js$/.test(script)) return [process.execPath, script];
-  return [process.execPath, bundlePath('shared-script.cjs'), script, store.folder('compiled')];
+  return [process.execPath, bundlePath('shared-script.cjs'), script, compileCacheOf(store)];
 }
 
 /** The session's folder and choice of files, with our preload in place of the one that counts paths. */

@@ -1,7 +1,6 @@
 import type * as Ast from 'oxc-parser';
-import { exportKey } from '../../runtime/shared/table';
 import { type AnyFunction, isAnonymousDefinition, keyName, unwrapped } from '../../syntax/ast';
-import { forEachTarget } from './bindings';
+import { exportKey, forEachTarget } from './bindings';
 import { isRequire, visitUnobserved } from './calls';
 import { visitChain } from './chains';
 import type { Context } from './context';
@@ -111,7 +110,8 @@ export function visitDeclarator(
   const names = { ...context.labelOf(binding), key: id.name };
   if (holder) {
     const site = context.site(id, names);
-    if (binding.exportedAs) context.table.exported[exportKey(context.table.path, binding.exportedAs)] = site;
+    if (binding.exportedAs)
+      context.table.exported[exportKey([context.table.path], binding.exportedAs)] = site;
     if (init && !isAnonymousDefinition(init))
       context.reserve(init)(`${context.call('set')}${site},`, `,${holder})`);
   }

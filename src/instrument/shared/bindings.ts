@@ -1,4 +1,5 @@
 /** Resolves each name to its declaration, and finds the variables that two calls can both reach. */
+import { posix } from 'node:path';
 import type * as Ast from 'oxc-parser';
 import { childrenOf, forEachBoundName, unwrapped } from '../../syntax/ast';
 
@@ -201,4 +202,13 @@ export function forEachTarget(
       return inner(node.argument);
     default:
   }
+}
+
+/** Pairs an import with its export. The parts join to a module's path, spelled as a file or as an import. */
+export function exportKey(parts: string[], name: string): string {
+  const module = posix
+    .resolve('/', ...parts)
+    .replace(/\.[cm]?[jt]sx?$/, '')
+    .replace(/\/(index)?$/, '');
+  return `${module}#${name}`;
 }

@@ -1,9 +1,9 @@
 import type * as Ast from 'oxc-parser';
 import type { Span } from '../../common/lines';
-import { exportKey, type SiteInfo } from '../../runtime/shared/table';
+import type { SiteInfo } from '../../runtime/shared/table';
 import { isAnonymousDefinition, keyName, unwrapped } from '../../syntax/ast';
 import { visitAssignment, visitDelete } from './assignments';
-import { isFunction, runningChildren } from './bindings';
+import { exportKey, isFunction, runningChildren } from './bindings';
 import { isRequire, markAwaitedCalls, visitArguments, visitUnobserved } from './calls';
 import { visitChain } from './chains';
 import { visitComparison } from './comparisons';
@@ -101,7 +101,9 @@ export function readOfName(
   context.mention(binding);
   const holder = context.holderOf(binding);
   if (!binding || (!holder && !binding.importedFrom)) return undefined;
-  const key = holder ? binding.name : exportKey(binding.importedFrom!.source, binding.importedFrom!.name);
+  const key = holder
+    ? binding.name
+    : exportKey([context.table.path, '..', binding.importedFrom!.source], binding.importedFrom!.name);
   const site = context.site(node, { ...context.labelOf(binding), key, ...flags });
   return {
     site,

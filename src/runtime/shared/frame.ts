@@ -9,7 +9,7 @@ import type { FunctionInfo } from './table';
 const MAX_CALLERS = 32;
 const MAX_HANDOVERS = 6;
 
-export const topTask = new Task(undefined, 0);
+const topTask = new Task(undefined, 0);
 
 export const stack: {
   top: Frame | undefined;

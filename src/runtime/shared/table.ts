@@ -16,11 +16,6 @@ export interface FileTable {
   exported: Record<string, number>;
 }
 
-/** Pairs an import with an export without resolving the specifier. */
-export function exportKey(file: string, name: string): string {
-  return `${/([^/\\]*?)(\.[cm]?[jt]sx?)?$/.exec(file)![1]}#${name}`;
-}
-
 /** The step that stands for a function's arguments. */
 export const ARGUMENTS_STEP = 0;
 /** The step that stands for what it returns, or resolves a promise with. */

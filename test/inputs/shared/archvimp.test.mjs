@@ -137,6 +137,13 @@ test('a damaged file is read, or refused by name', async () => {
   );
 });
 
+test('a trace that names too much is refused at that row', async () => {
+  const list = Array.from({ length: 500_001 }, (_, address) => `cell,${address},INT;\n`).join('');
+  await expect(read({ 'shared.txt': list })).rejects.toThrow(
+    'shared.txt:500001: there are more than 500,000 distinct',
+  );
+});
+
 test('a million rows are read in a small heap', () => {
   const rows = Array.from(
     { length: 1000 },

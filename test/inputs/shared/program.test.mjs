@@ -86,6 +86,21 @@ test('an inputs file runs each input in fresh modules', () => {
   ]);
 });
 
+test('an imported variable is that of the module named, whatever others are called', () => {
+  const counter = 'export let count = 0;\nexport function set(value) { count = value; }';
+  const dir = project({
+    'a/index.mjs': counter,
+    'b/index.mjs': counter,
+    'main.mjs': `import { count, set } from './a/index.mjs';
+      import './b/index.mjs';
+      async function add() { const old = count; await null; set(old + 1); }
+      await Promise.all([add(), add()]);`,
+  });
+  expect(cliJson(dir, ['shared', 'main.mjs']).hazards).toMatchObject([
+    { read: { file: 'main.mjs', line: 3 }, write: { file: 'a/index.mjs', line: 2 } },
+  ]);
+});
+
 test('many tasks, keys and callbacks need no more than a small heap', () => {
   const dir = project({
     'main.cjs': `const cache = new Map();
