@@ -39,6 +39,8 @@ function packEdge({ to, outcome, marks }: Edge, size: number): number {
   return size;
 }
 
+const NO_MARKS: number[] = [];
+
 export function unpackGraph(packed: number[]): Graph {
   let at = 2;
   const next = (): number => packed[at++];
@@ -50,7 +52,11 @@ export function unpackGraph(packed: number[]): Graph {
     const to = next();
     const outcome = next();
     const markCount = next();
-    return { to: to < 0 ? null : nodes[to], outcome, marks: packed.slice(at, (at += markCount)) };
+    return {
+      to: to < 0 ? null : nodes[to],
+      outcome,
+      marks: markCount === 0 ? NO_MARKS : packed.slice(at, (at += markCount)),
+    };
   };
   const starts: Start[] = [];
   while (starts.length < packed[1]) starts.push({ kind: START_KINDS[next()], at: next(), edge: nextEdge() });
@@ -59,7 +65,9 @@ export function unpackGraph(packed: number[]): Graph {
     node.condition = next();
     node.ending = ENDINGS[next()];
     node.opensTry = next() === 1;
-    for (let left = next(); left > 0; left--) node.edges.push(nextEdge());
+    // An array that is pushed to takes room for 17.
+    node.edges = new Array<Edge>(next());
+    for (let index = 0; index < node.edges.length; index++) node.edges[index] = nextEdge();
   }
   return { starts, nodes };
 }

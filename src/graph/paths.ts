@@ -14,6 +14,7 @@ export class UnitPaths {
   readonly numbering: Numbering;
   private readonly decoded = new Map<number, Path>();
   private readonly legs = new Map<Edge, Leg>();
+  private spelledPaths: number | undefined;
 
   constructor(readonly unit: Unit) {
     this.graph = unpackGraph(unit.graph);
@@ -44,13 +45,15 @@ export class UnitPaths {
   /** Path coverage, given the numbers that ran. Without decisions a function has one path, other units none. */
   coverage(numbers: Iterable<number>): { covered: number; total: number } {
     const { conditions, kind } = this.unit;
-    const total = countSpelledPaths(this.graph, conditions);
+    const total = (this.spelledPaths ??= countSpelledPaths(this.graph, conditions));
     const paths = [...numbers].map((number) => this.decode(number));
     if (total === 0) {
       if (kind !== 'function') return { covered: 0, total: 0 };
       return { covered: Number(paths.some(({ ending }) => ending !== 'interrupted')), total: 1 };
     }
-    const keys = paths.flatMap((path) => (path.arms.length > 0 && spelledKey(path, conditions)) || []);
+    const keys = paths
+      .map((path) => (path.arms.length > 0 ? spelledKey(path, conditions) : undefined))
+      .filter((key) => key !== undefined);
     return { covered: Math.min(countDistinct(keys), total), total };
   }
 }

@@ -8,7 +8,7 @@ import { type Edge, type Graph, IGNORED_ARM, isArmMark, type Node } from './grap
 import type { Condition } from './unit';
 
 /** The edges by which spelled-out paths go on from a node. None means that they end there, or fail. */
-export function spelledEdges(node: Node): Edge[] {
+function spelledEdges(node: Node): Edge[] {
   if (node.kind === 'handler') return [];
   if (node.kind !== 'block') return node.edges;
   const onward = node.edges.slice(1);
@@ -60,18 +60,18 @@ export interface SpelledKey {
 
 export function spelledKey(path: Path, conditions: Condition[]): SpelledKey | undefined {
   if (path.ending === 'interrupted') return undefined;
-  const keyAtTry = new Map<Node, string | undefined>();
+  let keyAtTry: Map<Node, string | undefined> | undefined;
   let key: string | undefined = `${path.start}`;
   let sinceCatch = '';
   let lastBlock: Node | undefined;
   for (const { from, edge } of path.route) {
-    if (edge.marks.includes(IGNORED_ARM)) return undefined;
+    for (const mark of edge.marks) if (mark === IGNORED_ARM) return undefined;
     if (!from) continue;
     if (from.kind === 'block') lastBlock = from;
-    if (from.opensTry) keyAtTry.set(from.edges[0].to!, key);
+    if (from.opensTry) (keyAtTry ??= new Map()).set(from.edges[0].to!, key);
     if (edge.outcome < 0) continue;
     if (from.kind === 'handler') {
-      key = keyAtTry.get(from);
+      key = keyAtTry?.get(from);
       sinceCatch = '';
     }
     const step = conditions[from.condition].ignored ? '' : ` ${from.condition}:${edge.outcome}`;
