@@ -5,12 +5,17 @@ export const MOST_OPERATORS = 25_000;
 const SKIPPED =
   /\/\/.*|\/\*[^]*?\*\/|"(?:[^"\\\n]+|\\[^])*"?|'(?:[^'\\\n]+|\\[^])*'?|`(?:[^`\\]+|\\[^])*`?|\\[^]/y;
 
+const CHAIN_GOES_ON = /[ \t]*[.([]/y;
+
 enum Role {
   None,
   Opens,
   Closes,
   Operator,
+  Equals,
+  Dot,
   Separator,
+  LineEnd,
   Skipped,
 }
 
@@ -19,11 +24,22 @@ const ROLES = new Uint8Array(2 ** 16);
 for (const [role, characters] of [
   [Role.Opens, '([{'],
   [Role.Closes, ')]}'],
-  [Role.Operator, '+|&?'],
-  [Role.Separator, ';,='],
+  [Role.Operator, '+-*%<>^|&?!'],
+  [Role.Equals, '='],
+  [Role.Dot, '.'],
+  [Role.Separator, ';,'],
+  [Role.LineEnd, '\n'],
   [Role.Skipped, '/"\'`\\'],
 ] as const) {
   for (const character of characters) ROLES[character.charCodeAt(0)] = role;
+}
+
+/** The expression under way inside one pair of brackets. */
+interface Level {
+  closer: string;
+  operators: number;
+  /** The calls and property accesses of its last operand. */
+  links: number;
 }
 
 /**
@@ -31,30 +47,55 @@ for (const [role, characters] of [
  * regular expression from code; the limits are far above what either holds.
  */
 export function tooDeepAt(source: string): number {
-  // For each open bracket, the operators that stood before it in its expression.
-  const outer: number[] = [];
-  let operators = 0;
+  const outer: Level[] = [];
+  let level: Level = { closer: '', operators: 0, links: 0 };
   for (let index = 0; index < source.length; index++) {
-    switch (ROLES[source.charCodeAt(index)]) {
-      case Role.None:
-        break;
+    const role = ROLES[source.charCodeAt(index)];
+    if (role === Role.None) continue;
+    const character = source[index];
+    switch (role) {
       case Role.Opens:
-        if (outer.push(operators) > MOST_BRACKETS) return index;
-        operators = 0;
+        level.links = character === '{' ? 0 : level.links + 1;
+        if (outer.push(level) > MOST_BRACKETS) return index;
+        level = { closer: character === '(' ? ')' : character === '[' ? ']' : '}', operators: 0, links: 0 };
         break;
       case Role.Closes:
-        operators = outer.pop() ?? 0;
+        // Brackets that a regular expression left open, as `/[(]/` does, must not add up.
+        while (level.closer !== character && outer.length > 0) level = outer.pop()!;
+        level = outer.pop() ?? level;
         break;
-      case Role.Operator:
-        if (++operators > MOST_OPERATORS) return index;
+      case Role.Dot:
+        level.links++;
+        break;
+      case Role.LineEnd:
+        CHAIN_GOES_ON.lastIndex = index + 1;
+        if (level.links > 0 && !CHAIN_GOES_ON.test(source)) level.links = 0;
         break;
       case Role.Separator:
-        operators = 0;
+        level.operators = level.links = 0;
+        break;
+      case Role.Equals:
+        // An assignment also ends a statement without a semicolon.
+        if (source[index + 1] === '=' || '=!<>'.includes(source[index - 1]))
+          addOperator(level, source, index);
+        else level.operators = level.links = 0;
+        break;
+      case Role.Operator:
+        addOperator(level, source, index);
         break;
       case Role.Skipped:
         SKIPPED.lastIndex = index;
         if (SKIPPED.test(source)) index = SKIPPED.lastIndex - 1;
+        else addOperator(level, source, index);
     }
+    if (level.operators + level.links > MOST_OPERATORS) return index;
   }
   return -1;
+}
+
+/** Such as `&&` or `!==` counts once. */
+function addOperator(level: Level, source: string, index: number): void {
+  const before = ROLES[source.charCodeAt(index - 1)];
+  if (before !== Role.Operator && before !== Role.Equals) level.operators++;
+  level.links = 0;
 }

@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { describe, expect, test } from 'vitest';
 import { pathsOf } from '../../src/graph/paths';
 import { instrument } from '../../src/instrument/instrument';
+import { tooDeepAt } from '../../src/syntax/depth';
 import { allowRawTransfer } from '../../src/syntax/parser';
 import { runInstrumented } from './in-process';
 
@@ -131,9 +132,22 @@ test('a program with an early error is refused, though probes would mend it', ()
 
 test.each([
   ['brackets', `x = ${'['.repeat(20_000)}${']'.repeat(20_000)}`],
-  ['operators', `x = ${Array(200_000).fill('a').join(' + ')}`],
+  ...['+', '-', '*', '/', '%', '^', '<<', '>>>', '&&', '??', '<=', '!==', '==1||'].map((operator) => [
+    `operators ${operator}`,
+    `x = a${` ${operator} a`.repeat(200_000)}`,
+  ]),
+  ...['.b', '()', '[0]', '.b(c, d + 1)'].map((link) => [`links ${link}`, `a${link.repeat(200_000)}`]),
 ])('too many nested %s are refused before the parser can crash', (_, source) => {
   expect(() => instrument(source, 'deep.js')).toThrow(/deep\.js:1:\d+: it is nested too deeply/);
+});
+
+test.each([
+  ['regular expressions that open brackets', 'x=/[(]1/;', 2500],
+  ['calls without semicolons', 'a.b.c.d(1)\n', 8000],
+  ['assignments without semicolons', 'x -= a - b - c - d\n', 8000],
+  ['minified blocks', 'if(a){}', 26_000],
+])('many %s are no nesting', (_, text, count) => {
+  expect(tooDeepAt(text.repeat(count))).toBe(-1);
 });
 
 test('brackets and operators in strings and comments are no nesting', () => {
