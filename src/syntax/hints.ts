@@ -1,5 +1,6 @@
 import type * as Ast from 'oxc-parser';
 import { Lines, type Span } from '../common/lines';
+import { lastAtMost } from '../common/search';
 import type { Arm, DecisionKind } from '../graph/unit';
 import { childrenOf } from './ast';
 import type { Parsed } from './parse';
@@ -8,15 +9,32 @@ const HINT =
   /^[\s*]*(istanbul|c8|v8|node:coverage)\s+(?:ignore\s+(next|if|else|file|start|stop)|(disable|enable))\b(?:\s+(\d+))?/;
 const UP_TO_CODE = /(?:\s|\/\/.*|\/\*[^]*?\*\/|else\b|finally\b)*/y;
 
-const anyHolds = (spans: Span[], offset: number): boolean =>
-  spans.some(({ start, end }) => start <= offset && offset < end);
+/** The last of these spans, which are sorted by start, that begins by `offset`, if it also holds it. */
+function holding<T extends Span>(spans: T[], offset: number): T | undefined {
+  const span = spans.at(lastAtMost(spans.length, (index) => spans[index].start, offset));
+  return span && span.start <= offset && offset < span.end ? span : undefined;
+}
+
+const byStart = (a: Span, b: Span): number => a.start - b.start;
+
+function merged(spans: Span[]): Span[] {
+  const apart: Span[] = [];
+  for (const { start, end } of spans.sort(byStart)) {
+    const last = apart.at(-1);
+    if (last && start <= last.end) last.end = Math.max(last.end, end);
+    else apart.push({ start, end });
+  }
+  return apart;
+}
 
 /** The code that comments such as `istanbul ignore next` leave out of coverage. */
 export class Hints {
   ignoresFile = false;
-  private readonly spans: Span[] = [];
+  private spans: Span[] = [];
   /** The starts of `if` statements whose missing `else` is ignored. */
   private readonly missingElses = new Set<number>();
+  /** Sorted once for each node, as thousands of hints may lie among the same statements. */
+  private readonly children = new Map<Ast.Node, Ast.Node[]>();
 
   constructor(
     private readonly source: string,
@@ -37,10 +55,11 @@ export class Hints {
       else if (hint === 'next' && tool === 'istanbul') this.ignoreNode(comment);
       else if (hint === 'next') this.ignoreLines(comment, (lines ??= new Lines(source)), tool, count);
     }
+    this.spans = merged(this.spans);
   }
 
   ignores(offset: number): boolean {
-    return this.spans.length > 0 && anyHolds(this.spans, offset);
+    return this.spans.length > 0 && holding(this.spans, offset) !== undefined;
   }
 
   ignoresAllOf(span: Span): boolean {
@@ -88,8 +107,13 @@ export class Hints {
     UP_TO_CODE.test(this.source);
     const offset = UP_TO_CODE.lastIndex;
     let node: Ast.Node | undefined = this.parsed.program;
-    do node = childrenOf(node).find(({ start, end }) => start <= offset && offset < end);
+    do node = holding(this.sortedChildrenOf(node), offset);
     while (node && node.start < offset);
     return node;
+  }
+
+  private sortedChildrenOf(node: Ast.Node): Ast.Node[] {
+    if (!this.children.has(node)) this.children.set(node, childrenOf(node).sort(byStart));
+    return this.children.get(node)!;
   }
 }

@@ -27,6 +27,7 @@ test.each([
   ['a();\n/* c8 ignore start */\nb();\nc();\n/* c8 ignore stop */\nd();', 'ad 0'],
   ['/* v8 ignore next -- @preserve */\nif (x) {\n  a();\n}\nb();', 'b 0'],
   ['/* v8 ignore next 3 */\nif (x) {\n  a();\n}\nb();', 'b 0'],
+  ['/* c8 ignore start */\n/* istanbul ignore next */\na();\nb();\n/* c8 ignore stop */\nc();', 'c 0'],
   ['/* v8 ignore start */\na();', ' 0'],
   ['/* node:coverage disable */\na();\n/* node:coverage enable */\nb();', 'b 0'],
   ['"/* istanbul ignore next */"; 1;\na();', 'a 0'],
