@@ -53,24 +53,27 @@ export function instrumentFiles(options: InstrumentFilesOptions): InstrumentFile
     compileFileRules(root, { include: options.include ?? [source], exclude: options.exclude }),
   );
   const result: InstrumentFilesResult = { instrumented: [], unreadable: [] };
+  const withProbes = (from: string): string | undefined => {
+    const file = displayPath(root, from);
+    const text = withoutByteOrderMark(readFileSync(from, 'utf8'));
+    try {
+      const code = hasProbes(text) ? text : loadInstrumenter().instrumentAheadOfTime(file, text);
+      result.instrumented.push(file);
+      return code;
+    } catch (error) {
+      result.unreadable.push({ file, problem: messageOf(error) });
+      return undefined;
+    }
+  };
   const copy = (from: string): void => {
     const to = join(out, relative(source, from));
-    const file = displayPath(root, from);
     mkdirSync(dirname(to), { recursive: true });
     // Never through a link that an earlier copy left, which may lead back to the source.
     rmSync(to, { force: true });
-    cpSync(from, to);
-    if (!includes(from) || !lstatSync(from).isFile()) return;
-    const text = withoutByteOrderMark(readFileSync(from, 'utf8'));
-    let code: string;
-    try {
-      code = hasProbes(text) ? text : loadInstrumenter().instrumentAheadOfTime(file, text);
-    } catch (error) {
-      result.unreadable.push({ file, problem: messageOf(error) });
-      return;
-    }
-    writeFileSync(to, code);
-    result.instrumented.push(file);
+    const original = lstatSync(from);
+    const code = original.isFile() && includes(from) ? withProbes(from) : undefined;
+    if (code === undefined) cpSync(from, to);
+    else writeFileSync(to, code, { mode: original.mode });
   };
   const visit = (folder: string): void => {
     for (const entry of readdirSync(folder, { withFileTypes: true })) {
