@@ -14,7 +14,7 @@ export interface ArchvimpFiles {
 /** A trace that never logs returns must not fill memory. */
 const MAX_CALL_DEPTH = 2000;
 /** Rows stream, but what they name is kept. */
-const MAX_DISTINCT = 500_000;
+const MAX_DISTINCT = 200_000;
 const UNKNOWN = '(unknown)';
 
 export async function readArchvimp(cwd: string, files: ArchvimpFiles): Promise<SharedModel> {

@@ -138,9 +138,9 @@ test('a damaged file is read, or refused by name', async () => {
 });
 
 test('a trace that names too much is refused at that row', async () => {
-  const list = Array.from({ length: 500_001 }, (_, address) => `cell,${address},INT;\n`).join('');
+  const list = Array.from({ length: 200_001 }, (_, address) => `cell,${address},INT;\n`).join('');
   await expect(read({ 'shared.txt': list })).rejects.toThrow(
-    'shared.txt:500001: there are more than 500,000 distinct',
+    'shared.txt:200001: there are more than 200,000 distinct',
   );
 });
 
