@@ -1,6 +1,6 @@
 /** Starts a recorded command. It is kept small, so that the rest can load while the command starts up. */
 import { existsSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { UsageError } from '../../common/usage-error';
 import {
   CACHE_FOLDER,
@@ -9,6 +9,7 @@ import {
   type RecordingFolder,
 } from '../../hooks/recording-folder';
 import { StoreFolder, type StoreOptions } from '../../profile/store-folder';
+import { isNode } from '../runner/is-node';
 import { type Ended, type ForegroundOptions, runInForeground } from './foreground';
 
 export const DEFAULT_NAME = 'run';
@@ -48,11 +49,10 @@ export class Launch {
   /** Only the first call starts the command. */
   start(): Promise<Ended> {
     const { options, cwd, folder } = this;
-    const isNode = /^node(\.exe)?$/.test(basename(options.command[0]));
     return (this.ended ??= runInForeground(options.command, {
       ...options,
       cwd,
-      env: environmentFor(folder.dir, { ...process.env, ...options.env }, '', !isNode),
+      env: environmentFor(folder.dir, { ...process.env, ...options.env }, '', !isNode(options.command[0])),
     }));
   }
 }

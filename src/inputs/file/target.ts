@@ -7,7 +7,7 @@ import { UsageError } from '../../common/usage-error';
 import { parse } from '../../syntax/parse';
 import { resolvePackage } from '../load/package-entry';
 import { findFile, resolveInProject } from '../load/resolve';
-import { isNode } from '../runner/command-runner';
+import { isNode } from '../runner/is-node';
 import { splitFunction } from './labels';
 import type { CommandTarget, FunctionTarget } from './plan';
 import type { InputsSource } from './source';

@@ -6,7 +6,7 @@ import { pathToFileURL } from 'node:url';
 import type * as Esbuild from 'esbuild';
 import type { TsConfigJson } from 'get-tsconfig';
 import type TypeScript from 'typescript';
-import { writeAtomically } from '../../common/files';
+import { INPUTS_FILE, writeAtomically } from '../../common/files';
 import { UsageError } from '../../common/usage-error';
 import { needsCompiling, tsconfigOf } from './project';
 
@@ -47,7 +47,7 @@ export class Compiler {
   private throughCache(file: string, source: string, format: Format): string {
     const options = tsconfigOf(file)?.config.compilerOptions ?? {};
     // An inputs module holds environment values and stdin, which are never stored.
-    if (!this.cacheDir || /\.inputs\.\w+$/.test(file)) return transform(file, source, format, options);
+    if (!this.cacheDir || INPUTS_FILE.test(file)) return transform(file, source, format, options);
     const key = JSON.stringify([PACKAGE_VERSION, process.version, file, format, options, source]);
     const cached = join(this.cacheDir, createHash('sha1').update(key).digest('hex'));
     if (existsSync(cached)) return readFileSync(cached, 'utf8');

@@ -1,4 +1,3 @@
-import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { bundlePath } from '../../common/files';
 import { spell, wordOf } from '../file/labels';
@@ -7,12 +6,13 @@ import { NOW_VARIABLE } from '../worker/clock';
 import type { Failure } from '../worker/protocol';
 import { Child, type Ending, failureOfEnding, timedOut } from './child';
 import { envWith } from './function-runner';
+import { isNode } from './is-node';
 import { Output, STDERR_LIMIT } from './output';
 import type { InputResult, RunContext, Runner } from './runner';
 
 const STDOUT_LIMIT = 2 ** 26;
 
-export const isNode = (program: string): boolean => /^node(js)?(\.exe)?$/i.test(basename(program));
+export { isNode };
 
 /** The words and the environment of one input of a command, without probes. */
 export function commandOf(
