@@ -10,7 +10,7 @@ export type Column =
   /** With `key`, a property of that argument. */
   | { kind: 'argument'; index: number; key?: string };
 
-const plain = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');
+export const plain = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');
 
 /** Undefined for a title that names neither a parameter nor a key of an input. */
 export function namedColumn(title: string, parameters: Parameter[]): Column | undefined {

@@ -1,10 +1,12 @@
 /** Reads a set of inputs from a CSV file, one input a row. */
 import { UsageError } from '../../common/usage-error';
 import { type Column, columnsOf } from './csv-columns';
+import { doubtDates, spellDates } from './csv-dates';
 import { csvRows } from './csv-rows';
 import { tableOf } from './csv-table';
-import { isNumberAsText, valueOf } from './csv-values';
+import { doubtOf, valueOf } from './csv-values';
 import { DATE_ADVICE, normalDate } from './dates';
+import { shorten } from './labels';
 import type { Parameter } from './parameters';
 import type { CsvSet, InputEntry } from './schema';
 
@@ -20,6 +22,10 @@ export interface CsvInputs {
   /** How the file was read, where that was a matter of judgement. */
   notes: string[];
 }
+
+const MAX_QUOTED = 40;
+/** Fewer digits could be seconds, a count of days or a date without its dashes. */
+const MILLISECONDS = /^\d{12,13}$/;
 
 type Refuse = (reason: string) => never;
 
@@ -44,13 +50,29 @@ export function readCsv(text: string, context: CsvContext): CsvInputs {
       refuse: refuseAt(header.line),
     });
 
+  // Not those of stdin or the environment, whose cells no message may quote.
+  const titles = columns
+    ? columns.map(({ kind }, at) => (/^(argument|expect|now)$/.test(kind) ? header.cells[at] : undefined))
+    : parameters.map((parameter) => (typeof parameter === 'string' ? parameter : undefined));
+  spellDates(body, titles, context.dates ?? [], (line, reason) => refuseAt(line)(reason));
+  titles.forEach((title, at) => {
+    const doubt = title && doubtDates(body, at, title);
+    if (!doubt) return;
+    if (columns?.[at].kind === 'now') refuseAt(doubt.line)(`${doubt.advice}.`);
+    if (!context.dates) notes.push(`${file}:${doubt.line}: ${doubt.advice}; if not, with "dates": [].`);
+  });
+
   const spelling = { ...context, separator };
-  const keptAsText: { line: number; cell: string }[] = [];
+  const keptAsText = new Map<string, { line: number; cell: string; count: number }>();
   const inputs = body.map(({ line, cells }) => {
     const refuse = refuseAt(line);
     const convert = (cell: string): unknown => {
       const value = valueOf(cell, spelling, refuse);
-      if (!context.text && value === cell && isNumberAsText(cell)) keptAsText.push({ line, cell });
+      const advice = value === cell && doubtOf(cell, spelling);
+      if (advice) {
+        const first = keptAsText.get(advice) ?? { line, cell, count: 0 };
+        keptAsText.set(advice, { ...first, count: first.count + 1 });
+      }
       return value;
     };
     if (!columns) return { line, entry: { args: cells.map(convert) } };
@@ -63,14 +85,10 @@ export function readCsv(text: string, context: CsvContext): CsvInputs {
       refuse('this row repeats the header. Remove it.');
     return { line, entry: entryOf(cells, columns, convert, refuse) };
   });
-  if (keptAsText.length > 0) {
-    const [{ line, cell }] = keptAsText;
-    const others = keptAsText.length > 1 ? `, like ${keptAsText.length - 1} more` : '';
-    const advice =
-      typeof valueOf(cell, { ...spelling, numbers: true }, refuseAt(line)) === 'number'
-        ? 'For numbers, write the set as { "csv": ..., "numbers": true }.'
-        : 'For a number, write it plainly, as in -1234.5.';
-    notes.push(`${file}:${line}: "${cell}" keeps its spelling and is passed as text${others}. ${advice}`);
+  for (const [advice, { line, cell, count }] of keptAsText) {
+    const others = count > 1 ? `, like ${count - 1} more` : '';
+    const shown = shorten(cell, MAX_QUOTED);
+    notes.push(`${file}:${line}: "${shown}" keeps its spelling and is passed as text${others}. ${advice}`);
   }
   return { inputs, notes };
 }
@@ -93,7 +111,10 @@ function entryOf(
     else if (column.kind === 'expect') entry.expect = convert(cell);
     else if (column.kind === 'throws')
       entry.throws = /^(true|false)$/i.test(cell) ? /^true$/i.test(cell) : cell;
-    else if (column.kind === 'now') entry.now = normalDate(cell) ?? refuse(`"now" ${DATE_ADVICE}`);
+    else if (column.kind === 'now')
+      entry.now = MILLISECONDS.test(cell)
+        ? Number(cell)
+        : (normalDate(cell) ?? refuse(`"now" ${DATE_ADVICE}`));
     else entry[column.kind] = cell;
   });
   if (entry.throws && 'expect' in entry) refuse('an input has either "expect" or "throws", not both.');

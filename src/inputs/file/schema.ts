@@ -77,6 +77,11 @@ const csvSet = known({
   header: z.boolean().optional().describe('Whether a row of column names comes first. Default: as it looks.'),
   text: z.boolean().optional().describe('Pass every cell as text, also those that spell a number.'),
   numbers: z.boolean().optional().describe('Pass every decimal number as one, also 00, 1.50 and 1E+03.'),
+  json: z.boolean().optional().describe('Read a cell that starts with [ or { as JSON.'),
+  dates: z
+    .array(text, 'must be a list of column names.')
+    .optional()
+    .describe("Columns whose numbers are a spreadsheet's dates: 36556 is passed as 2000-01-31."),
   separator: text.optional().describe('Default: a comma, semicolon, tab or bar, as the file has.'),
   decimal: z.enum(['.', ','], 'must be "." or ",".').optional().describe('The decimal mark of numbers.'),
 });

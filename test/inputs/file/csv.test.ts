@@ -65,6 +65,66 @@ test('a number that stays text has a note, and `numbers` reads it', () => {
   expect(read(text, { text: true }).notes).toEqual([]);
 });
 
+test("a spreadsheet's errors stay text, with a note", () => {
+  const { inputs, notes } = read('1,#DIV/0!\n2,#N/A\n3,########\n4,#fff');
+  expect(inputs[0].entry.args).toEqual([1, '#DIV/0!']);
+  expect(notes).toEqual([expect.stringMatching(/^a\.csv:1: "#DIV\/0!" .* like 2 more\. .* a spreadsheet/)]);
+});
+
+test('a list or an object stays text with a note, and `json` reads it', () => {
+  const text = 'x,expect\n"[1, 2]","{""a"": null}"';
+  const settings = { parameters: ['x'] };
+  expect(argsOf(text, settings)).toEqual([['[1, 2]']]);
+  expect(read(text, settings).notes).toEqual([expect.stringMatching(/^a\.csv:2: .* 1 more.*"json": true/)]);
+  expect(read(text, { ...settings, json: false }).notes).toEqual([]);
+  expect(read(text, { ...settings, json: true })).toEqual({
+    inputs: [{ line: 2, entry: { args: [[1, 2]], expect: { a: null } } }],
+    notes: [],
+  });
+  expect(read('1,[draft]').notes).toEqual([]);
+  expect(() => read('1,[draft]', { json: true })).toThrow('a.csv:1: in the JSON of a cell: syntax error');
+  expect(() => read('['.repeat(100_000), { json: true })).toThrow('nested more than 200 deep');
+});
+
+test("numbers that may be a spreadsheet's dates have a note, and `dates` reads them", () => {
+  const text = 'dueDate,cents\n36556,36556\n45351.75,45000\n1950-03-04,5000';
+  const settings = { parameters: ['dueDate', 'cents'] };
+  expect(argsOf(text, settings)[0]).toEqual([36556, 36556]);
+  expect(read(text, settings).notes).toEqual([
+    expect.stringMatching(/^a\.csv:2: 36556 under "dueDate" .* for 2000-01-31\. .*"dates": \["dueDate"\]/),
+  ]);
+  expect(read(text, { ...settings, dates: [] }).notes).toEqual([]);
+  expect(argsOf(text, { ...settings, dates: ['due date'] })).toEqual([
+    ['2000-01-31', 36556],
+    ['2024-02-29T18:00:00', 45000],
+    ['1950-03-04', 5000],
+  ]);
+  expect(argsOf('36556,5;1', { parameters: ['born', 'n'], dates: ['born'] })).toEqual([
+    ['2000-01-31T12:00:00', 1],
+  ]);
+  expect(() => read(text, { dates: ['due'] })).toThrow('"dates" names "due", which is no column');
+  expect(() => read('born\n50', { dates: ['born'] })).toThrow(`a.csv:2: 50 under "born" is no spreadsheet's`);
+});
+
+test.each([
+  ['born,x\n18326,1', 1],
+  ['x\n18326\n2001-01-02', 1],
+  ['born,x\n1950,1\n2001,2', 0],
+  ['x,start\n1,4000\n2,12', 0],
+  ['x,env.START_DATE\n1,36556', 0],
+])('in %j, %i column may hold counts of days', (text, count) => {
+  const { notes } = read(text, { parameters: ['x', 'born', 'start'] });
+  expect(notes.filter((note) => note.includes('count of days'))).toHaveLength(count);
+});
+
+test('the clock is never set from a count of days that may be something else', () => {
+  const nowOf = (cell, settings) => read(`now,expect\n${cell},1`, settings).inputs[0].entry.now;
+  expect(() => nowOf(36556)).toThrow(/^a\.csv:2: 36556 under "now" .*"dates": \["now"\]/);
+  expect(() => nowOf(949276800)).toThrow('must be a date with the year first');
+  expect(nowOf(36556.25, { dates: ['now'] })).toBe('2000-01-31T06:00:00');
+  expect(nowOf(949276800000)).toBe(949276800000);
+});
+
 test('units and a total are left out with a note, and an input that is meant to be bad is kept', () => {
   const parameters = ['n'];
   const notesOf = (text) => read(text, { parameters }).notes.map((note) => note.split('. ')[0]);
