@@ -1,6 +1,7 @@
 import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import type Picomatch from 'picomatch';
+import { INPUTS_FILE } from '../common/files';
 import { fileFilter, type FileRule, type FileRules } from './file-filter';
 
 export interface FileChoice {
@@ -22,8 +23,15 @@ const LEFT_OUT: [word: RegExp, pattern: RegExp][] = [
   [/config|conf\b/, /(?:^|\/)[\w.-]+\.(?:config|conf)\.\w+$/],
 ];
 
-/** Build output counts if it loads, but is not looked for unless a glob names it. */
-const BUILD_FOLDER = /^(?:dist|build|out)$/;
+/**
+ * What is seldom the product counts if it loads, but is not looked for unless a glob has the captured word.
+ * A folder's name ends in a slash here.
+ */
+const UNSOUGHT =
+  /^(dist|build|out|__fixtures__|__bench(?:marks?)?__)\/$|[.-](bench|benchmark|stories|cy|e2e|min)\.\w+$/;
+/** The same, but only beside a package.json: `src/examples` may well be a part of the product. */
+const UNSOUGHT_AT_TOP =
+  /^(bench|benches|benchmarks?|perf|examples?|demos?|samples?|playground|docs?|website|scripts|coverage|cypress|e2e|fixtures|test-d)\/$|^(bench|benchmarks?|examples?|demo|[Gg]runtfile|[Gg]ulpfile)\.\w+$|^vitest\.(workspace|projects)\.\w+$/;
 
 /** Marks a folder that Istanbul's HTML reporter has written. */
 const HTML_REPORT_ASSET = 'sort-arrow-sprite.png';
@@ -71,7 +79,7 @@ export function compileFileRules(
     exclude: [
       ...[...exclude, ...negated].map((glob) => ({ ...ruleFor(glob, base), unless: undefined })),
       // Inputs files hold environment values and stdin, which are never stored.
-      { folder: '', pattern: /\.inputs\.\w+$/.source },
+      { folder: '', pattern: INPUTS_FILE.source },
       { folder: join(__dirname, sep), pattern: '' },
     ],
   };
@@ -88,14 +96,15 @@ export function findFiles(rules: FileRules): string[] {
     const visit = (path: string): void => {
       const entries = listFolder(folder + path);
       if (path && entries.some(({ name }) => name === HTML_REPORT_ASSET)) return;
+      const isTop = entries.some(({ name }) => name === 'package.json');
       for (const entry of entries) {
-        const { name } = entry;
+        const name = entry.isDirectory() ? `${entry.name}/` : entry.name;
+        const unsought = UNSOUGHT.exec(name) ?? (isTop && UNSOUGHT_AT_TOP.exec(name));
+        if (unsought && !pattern.includes(unsought.slice(1).join(''))) continue;
         if (entry.isFile()) {
           const file = join(folder, path, name);
           if (includes(file)) found.add(file);
-        } else if (goesDeep && entry.isDirectory() && !leftOut?.test(`${path}${name}/`)) {
-          if (!BUILD_FOLDER.test(name) || pattern.includes(name)) visit(`${path}${name}/`);
-        }
+        } else if (goesDeep && entry.isDirectory() && !leftOut?.test(path + name)) visit(path + name);
       }
     };
     visit('');

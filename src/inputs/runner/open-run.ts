@@ -66,7 +66,7 @@ export async function withRun<T>(
 }
 
 function matchesAnything({ include, dir }: Plan, session: Session): boolean {
-  // Build output is not among a session's files, though it counts once it loads.
+  // Build output and the like are not among a session's files, though they count once they load.
   const holdsMatch = (glob: string): boolean => {
     const folder = resolve(dir, picomatch.scan(glob, { unescape: true }).base);
     if (!statIfThere(folder)?.isDirectory()) return false;
