@@ -35,7 +35,7 @@ const forNode = {
   outdir: 'dist',
   // Some packages' `main` is a UMD file whose requires a bundler can't follow.
   mainFields: ['module', 'main'],
-  external: ['vscode', '*?again', 'esbuild'],
+  external: ['vscode', 'esbuild'],
   define: { PACKAGE_VERSION: JSON.stringify(version), ENGINE_HASH: JSON.stringify(engineHash()) },
   inject: ['src/common/globals.ts'],
   // Less to scan at every start. Names stay, for stack traces.

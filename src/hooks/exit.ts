@@ -1,7 +1,7 @@
-import { isMainThread } from 'node:worker_threads';
 import { apply, defineProperty } from '../runtime/primordials';
 import { disguise } from './disguise';
 import { processBindings } from './process-bindings';
+import { isMainThread } from './threads';
 
 type AnyMethod = (...args: unknown[]) => unknown;
 

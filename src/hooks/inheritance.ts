@@ -3,7 +3,6 @@
  * is taken out again on arrival, so that the program sees the environment that it was given.
  */
 import { syncBuiltinESMExports } from 'node:module';
-import threads = require('node:worker_threads');
 import {
   apply,
   bare,
@@ -16,16 +15,21 @@ import {
   startsWith,
   stringify,
 } from '../runtime/primordials';
+import { whenLoaded } from './builtin-watch';
 import { disguise } from './disguise';
 import { type Inheritance, inheritedVariables, preloadOption, shimmedPath, VARIABLE } from './inherited';
 import { processBindings, type SpawnOptions } from './process-bindings';
+import { isMainThread, loadThreads } from './threads';
 
 const MAY_RESET_OPTIONS = /NODE_OPTIONS|\.sh\b/;
 
 /** Reads what was handed down, and restores the environment. */
 export function receiveInheritance(): Inheritance | undefined {
   const { env, execArgv } = process;
-  const text = (threads.getEnvironmentData(VARIABLE) as string | undefined) ?? env[VARIABLE];
+  const fromThread = isMainThread
+    ? undefined
+    : (loadThreads().getEnvironmentData(VARIABLE) as string | undefined);
+  const text = fromThread ?? env[VARIABLE];
   if (!text) return undefined;
   const inheritance = parse(text) as Inheritance;
   const option = preloadOption(inheritance.preload);
@@ -41,8 +45,14 @@ export function receiveInheritance(): Inheritance | undefined {
 /** Hands `current()` to every process and worker that starts from now on, whatever environment it is given. */
 export function passOnInheritance(current: () => Inheritance, beforeWorker?: () => void): void {
   passToProcesses(current);
-  threads.setEnvironmentData(VARIABLE, stringify(current()));
+  whenLoaded('worker_threads', () => passToWorkers(current, beforeWorker));
+  // The thread of `module.register` starts without that module.
+  const first = stringify(current());
+  whenLoaded('internal/modules/esm/hooks', () => loadThreads().setEnvironmentData(VARIABLE, first));
+}
 
+function passToWorkers(current: () => Inheritance, beforeWorker?: () => void): void {
+  const threads = loadThreads();
   const { Worker } = threads;
   const construct = (
     _: unknown,

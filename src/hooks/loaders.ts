@@ -7,8 +7,6 @@ import { addLoadWatcher, hookCommonJs } from './commonjs-loader';
 import { hookModules } from './module-loader';
 import { addTransform, type Matches, type Transform } from './transforms';
 
-export { restoreFileReads } from './module-loader';
-
 let isHooked = false;
 
 export function hookLoaders(matches: Matches, transform: Transform): void {

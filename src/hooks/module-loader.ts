@@ -2,11 +2,11 @@ import fs = require('node:fs');
 import Module = require('node:module');
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import threads = require('node:worker_threads');
-import { loadBundle } from '../common/load-bundle';
-import { apply, exec, startsWith } from '../runtime/primordials';
+import { apply, exec, startsWith, trySet } from '../runtime/primordials';
+import { whenLoaded } from './builtin-watch';
 import { callSites } from './call-sites';
 import { disguise } from './disguise';
+import { isMainThread, loadThreads } from './threads';
 import { isTransformed, transformed } from './transforms';
 
 type LoadResult = { format?: string | null; source?: unknown };
@@ -16,24 +16,17 @@ type SyncHooks = {
 
 type AnyFunction = (...args: never[]) => unknown;
 
-let unwrapReads: (() => void) | undefined;
+const { registerHooks } = Module as unknown as { registerHooks?: (hooks: SyncHooks) => void };
+// Taken now, as compilers such as tsx replace it.
+const { _compile: compile } = Module.prototype as unknown as { _compile: AnyFunction };
 
 export function hookModules(): void {
-  const { registerHooks } = Module as unknown as { registerHooks?: (hooks: SyncHooks) => void };
   // With `module.register`, modules are read in a thread of Node's own.
-  if ((threads as { isInternalThread?: boolean }).isInternalThread) hookOpening();
+  if (!isMainThread && (loadThreads() as { isInternalThread?: boolean }).isInternalThread) hookOpening();
   // Node 22 has these hooks too, but crashes when they meet asynchronous ones.
   else if (parseInt(process.versions.node) >= 24) return registerHooks!({ load: loadHook });
-  else hookSyncReads();
-  hookAsyncReads();
-}
-
-/**
- * Our wrapper of `fs.readFileSync` shows in the stacks of its errors. Node's ES module loader keeps the
- * function that it finds when it starts, so starting it now lets the program have the real one back.
- */
-export function restoreFileReads(): void {
-  unwrapReads?.();
+  else whenLoaded('internal/modules/esm/loader', hookSyncReads);
+  whenLoaded('internal/fs/promises', hookAsyncReads);
 }
 
 // Plain CommonJS is left to `hookCommonJs`.
@@ -82,21 +75,25 @@ function fileToLoad(url: unknown, reader: AnyFunction): string | undefined {
   return undefined;
 }
 
+/**
+ * A wrapper of `fs.readFileSync` shows in the stacks of its errors. Node's ES module loader keeps the
+ * function that it finds at its first read, so making it read now lets the program have the real one back.
+ */
 function hookSyncReads(): void {
   const { readFileSync } = fs;
-  let isKeptByLoader = false;
-  const readModule = function (this: unknown, ...args: Parameters<typeof readFileSync>): unknown {
-    isKeptByLoader ||= this === undefined;
+  const readModule = (...args: Parameters<typeof readFileSync>): unknown => {
     const file = args.length === 1 && fileToLoad(args[0], readModule);
     const content = apply(readFileSync, fs, args);
     return file ? forImport(file, content) : content;
   };
-  fs.readFileSync = disguise(readModule, readFileSync) as typeof readFileSync;
-  unwrapReads = () => {
-    if (fs.readFileSync !== readModule || !threads.isMainThread || !process.features.require_module) return;
-    loadBundle('wake-loader.mjs');
-    if (isKeptByLoader) fs.readFileSync = readFileSync;
-  };
+  // The program may have frozen `fs`.
+  if (!trySet(fs, 'readFileSync', disguise(readModule, readFileSync)))
+    return registerHooks?.({ load: loadHook });
+  whenLoaded('internal/modules/esm/load', () => {
+    if (fs.readFileSync === readModule) trySet(fs, 'readFileSync', readFileSync);
+  });
+  if (isMainThread && process.features.require_module)
+    apply(compile, new Module(''), ["import 'data:text/javascript,'", `${__filename}.mjs`, 'module']);
 }
 
 function hookAsyncReads(): void {

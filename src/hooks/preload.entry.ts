@@ -1,11 +1,10 @@
 /** Runs first in every process and worker thread of a recording. */
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { bundlePath } from '../common/files';
 import { rememberRealFiles } from '../common/real-files';
 import { passOnInheritance, receiveInheritance } from './inheritance';
 import { SETTINGS_FILE } from './inherited';
-import { hookLoaders, restoreFileReads } from './loaders';
+import { hookLoaders } from './loaders';
 import { nativePart } from './process-bindings';
 import { type RecorderSettings, ThreadRecorder } from './recorder';
 import { currentRecorder, RECORDER_KEY } from './recorder-handle';
@@ -35,9 +34,7 @@ if (settings) {
   );
   hookLoaders(recorder.includes, (file, source) => recorder.instrumentWithMap(file, source));
   checkTypesWithoutProbes(recorder);
-  // First, since an adapter may start to watch reads, and would keep our wrapper under its own.
-  restoreFileReads();
   attachRunners(recorder);
 }
 // Programs list the modules that they have loaded.
-for (const name of ['preload.cjs', 'wake-loader.mjs']) delete require.cache[bundlePath(name)];
+delete require.cache[__filename];

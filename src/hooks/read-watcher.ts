@@ -4,6 +4,7 @@ import fs = require('node:fs');
 import { syncBuiltinESMExports } from 'node:module';
 import { resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { whenLoaded } from './builtin-watch';
 import { framelessTrap } from './impact/frameless-trap';
 
 type Look = 'read' | 'copy' | 'open' | 'probe' | 'list';
@@ -23,6 +24,7 @@ const LOOKS: Record<string, Look> = {
   readdir: 'list',
   opendir: 'list',
 };
+const NAMES = Object.keys(LOOKS);
 
 /**
  * Calls `onRead` with an absolute path, often with the same one again; `fingerprint` says how folders are
@@ -58,11 +60,13 @@ export function watchReads(onRead: (path: string) => void, isOwned: () => boolea
     Reflect.set(functions, name, new Proxy(original as () => unknown, { apply }));
   };
 
-  for (const [name, look] of Object.entries(LOOKS)) {
-    watch(fs, name, look);
-    watch(fs, `${name}Sync`, look);
-    watch(fs.promises, name, look);
+  for (const name of NAMES) {
+    watch(fs, name, LOOKS[name]);
+    watch(fs, `${name}Sync`, LOOKS[name]);
   }
+  whenLoaded('internal/fs/promises', () => {
+    for (let index = 0; index < NAMES.length; index++) watch(fs.promises, NAMES[index], LOOKS[NAMES[index]]);
+  });
   for (const realpath of [fs.realpath, fs.realpathSync]) watch(realpath, 'native', 'probe');
   // The runner may have imported these functions by name already, and the tests would get the same ones.
   syncBuiltinESMExports();

@@ -1,5 +1,4 @@
 import { sep } from 'node:path';
-import { isMainThread, threadId } from 'node:worker_threads';
 import { loadBundle } from '../common/load-bundle';
 import { hasProbes, ProbeCache, withoutByteOrderMark } from '../instrument/cache';
 import type { InputInfo } from '../profile/profile';
@@ -20,6 +19,7 @@ import { watchReads } from './read-watcher';
 import type { Recorder } from './recorder-handle';
 import { runnerOfProcess } from './runners';
 import { letSettle } from './settle';
+import { isMainThread, loadThreads } from './threads';
 import { announceCounts, receiveCounts } from './worker-counts';
 
 /** What a session tells its processes. */
@@ -49,6 +49,7 @@ export class ThreadRecorder implements Recorder {
     this.owner = owner;
     this.includes = fileFilter(rules);
     this.cache = new ProbeCache(cacheDir);
+    const threadId = isMainThread ? 0 : loadThreads().threadId;
     // Process ids come round again.
     this.journal = new Journal(`${dir}${sep}${Date.now()}-${process.pid}-${threadId}${JOURNAL_EXTENSION}`);
     this.withoutProbes = probeRemover(this.cache);

@@ -263,6 +263,18 @@ console.log(require('./late.cjs'), Object.keys(require.cache).length); // runs 1
       'late.cjs': 'module.exports = 1; // runs 1',
     }));
 
+  test('when it first imports a module late, with fs frozen or require hooked', async () => {
+    const freeze = "Object.freeze(require('node:fs'));";
+    const hook = "require.extensions['.mjs'] = () => console.log('hooked');";
+    for (const before of [freeze, hook]) {
+      await sameAsPlain({
+        'main.cjs': `${before}
+import('./late.mjs').then(() => console.log(Object.keys(require.cache).length));`,
+        'late.mjs': "console.log('late'); // runs 1",
+      });
+    }
+  });
+
   test('after an await in an exit listener', () =>
     sameAsPlain({
       'main.cjs': `process.on('exit', async () => {

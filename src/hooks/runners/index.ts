@@ -3,7 +3,7 @@ import { AsyncResource } from 'node:async_hooks';
 import { loadBundle } from '../../common/load-bundle';
 import { exec } from '../../runtime/primordials';
 import { INSIDE_NODE_TEST } from '../inherited';
-import { afterRequire, editModule } from '../module-watch';
+import { afterRequire, hookLoaders } from '../loaders';
 import type { Recorder } from '../recorder-handle';
 import { asInfo, type RunnerName } from './test-details';
 
@@ -62,7 +62,7 @@ export function attachOwnLoaders(): void {
   });
   // Vitest's workers load many of its modules, and none that needs the edit.
   if (process.env.VITEST && process.send) return;
-  editModule(matching(VITEST), (source, file) =>
+  hookLoaders(matching(VITEST), (file, source) =>
     source.includes(" from 'vite';") ? adapter('vitest').withPlugin(source, file) : source,
   );
 }

@@ -12,7 +12,7 @@ import { INSERTION_END, SHARED_RUNTIME } from '../../runtime/shared/table';
 import { hideProbesFromToString } from '../disguise';
 import { fileFilter } from '../file-filter';
 import { passOnInheritance, receiveInheritance } from '../inheritance';
-import { hookLoaders, restoreFileReads } from '../loaders';
+import { hookLoaders } from '../loaders';
 import { SETTINGS_FILE } from '../inherited';
 import { attachOwnLoaders } from '../runners';
 import { type Prober, PROBER_KEY } from '../runners/prober';
@@ -77,5 +77,4 @@ if (settingsFile && existsSync(settingsFile)) {
   });
   hookLoaders(includes, probe);
   attachOwnLoaders();
-  restoreFileReads();
 }
