@@ -1,11 +1,12 @@
 // Bundles every NAME.entry.ts into dist/NAME.cjs, NAME.entry.mts into dist/NAME.mjs, and the webview.
 // With --types it also writes the library's declarations.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, existsSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build } from 'esbuild';
 import { globSync } from 'tinyglobby';
 import { engineHash } from './engine-hash.mjs';
+import { noticesOf } from './notices.mjs';
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 const entries = (extension) =>
@@ -43,25 +44,30 @@ const forNode = {
   lineLimit: 200,
   plugins: [parserAsCommonJs],
   logLevel: 'warning',
+  metafile: true,
 };
 
-await Promise.all([
+// V8 would take a stale cache for good if its bundle kept its length.
+for (const cache of globSync('dist/*.cache')) rmSync(cache);
+const results = await Promise.all([
   build({
     ...forNode,
     entryPoints: { api: 'src/api.ts', ...entries('.ts') },
     outExtension: { '.js': '.cjs' },
   }),
   build({ ...forNode, entryPoints: entries('.mts'), format: 'esm', outExtension: { '.js': '.mjs' } }),
-  existsSync('webview/main.ts') &&
-    build({
-      bundle: true,
-      minify: true,
-      entryPoints: { webview: 'webview/main.ts' },
-      outdir: 'dist',
-      target: 'es2022',
-    }),
+  build({
+    bundle: true,
+    minify: true,
+    metafile: true,
+    entryPoints: { webview: 'webview/main.ts' },
+    outdir: 'dist',
+    target: 'es2022',
+  }),
 ]);
 chmodSync('dist/cli.cjs', 0o755);
+execFileSync(process.execPath, ['dist/write-code-caches.cjs'], { stdio: 'inherit' });
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesOf(results.map(({ metafile }) => metafile)));
 
 if (process.argv.includes('--types')) {
   rmSync('dist/types', { recursive: true, force: true });

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import colors from 'picocolors';
+import type Colors from 'picocolors';
 import type * as Api from '../api';
 import { loadBundle } from '../common/load-bundle';
 import { printable } from '../report/terminal';
@@ -30,7 +30,11 @@ export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
-export const hasColor = (): boolean => process.stdout.isTTY && colors.isColorSupported;
+export function hasColor(): boolean {
+  // On demand, since loading it opens stdout, which takes milliseconds.
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  return process.stdout.isTTY && (require('picocolors') as typeof Colors).isColorSupported;
+}
 
 export function print({ json }: CommonOptions, result: unknown, asText: () => string): void {
   process.stdout.write(`${json ? JSON.stringify(result, null, 2) : asText().trimEnd()}\n`);
