@@ -25,6 +25,8 @@ export async function readArchvimp(cwd: string, files: ArchvimpFiles): Promise<S
       reader.refuseTooLarge();
     });
   await read(files.variables, (fields) => reader.listRow(fields));
+  if (reader.model.variables.length === 0)
+    throw new UsageError('the list has no variables.', { file: files.variables });
   await read(files.trace, (fields) => reader.traceRow(traceRowOf(fields)));
   if (reader.model.threads.length === 0)
     throw new UsageError('the trace has no rows.', { file: files.trace });

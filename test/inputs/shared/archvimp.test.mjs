@@ -137,6 +137,13 @@ test('a damaged file is read, or refused by name', async () => {
   );
 });
 
+test.each([
+  ['shared.txt', 'the list has no variables'],
+  ['trace.txt', 'the trace has no rows'],
+])('an empty %s is refused', async (name, reason) => {
+  await expect(read({ [name]: '' })).rejects.toThrow(`${name}: ${reason}`);
+});
+
 test('a trace that names too much is refused at that row', async () => {
   const list = Array.from({ length: 200_001 }, (_, address) => `cell,${address},INT;\n`).join('');
   await expect(read({ 'shared.txt': list })).rejects.toThrow(
