@@ -12,8 +12,6 @@ import type { InputResult, RunContext, Runner } from './runner';
 
 const STDOUT_LIMIT = 2 ** 26;
 
-export { isNode };
-
 /** The words and the environment of one input of a command, without probes. */
 export function commandOf(
   [program, ...rest]: string[],

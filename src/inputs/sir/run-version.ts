@@ -6,7 +6,7 @@ import { Session } from '../../hooks/session';
 import { type Input, type Profile, ProfiledFile } from '../../profile/profile';
 import { mapToSources } from '../../profile/source-maps/map-back';
 import { Store } from '../../profile/store';
-import { isNode } from '../runner/command-runner';
+import { isNode } from '../runner/is-node';
 import type { SirTest } from './plan';
 import { type Ending, TIMED_OUT } from './process';
 import type { Workspace } from './workspace';

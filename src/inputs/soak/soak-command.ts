@@ -8,7 +8,7 @@ import { Store } from '../../profile/store';
 import { DEFAULT_NAME } from '../command/launch';
 import { addTestInputs } from '../command/test-inputs';
 import { Child, failureOfEnding, timedOut } from '../runner/child';
-import { isNode } from '../runner/command-runner';
+import { isNode } from '../runner/is-node';
 import { NOTHING_RECORDED } from '../runner/open-run';
 import { redactor } from '../runner/secrets';
 import { addCounts, IterationLog, type Mishap } from './iteration-log';
