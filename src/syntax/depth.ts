@@ -49,11 +49,9 @@ interface Level {
 export function tooDeepAt(source: string): number {
   const outer: Level[] = [];
   let level: Level = { closer: '', operators: 0, links: 0 };
-  for (let index = 0; index < source.length; index++) {
-    const role = ROLES[source.charCodeAt(index)];
-    if (role === Role.None) continue;
+  for (let index = nextWithRole(source, 0); index < source.length; index = nextWithRole(source, index + 1)) {
     const character = source[index];
-    switch (role) {
+    switch (ROLES[source.charCodeAt(index)]) {
       case Role.Opens:
         level.links = character === '{' ? 0 : level.links + 1;
         if (outer.push(level) > MOST_BRACKETS) return index;
@@ -91,6 +89,12 @@ export function tooDeepAt(source: string): number {
     if (level.operators + level.links > MOST_OPERATORS) return index;
   }
   return -1;
+}
+
+/** A function of its own, which V8 optimises much sooner than its caller. */
+function nextWithRole(source: string, index: number): number {
+  while (index < source.length && ROLES[source.charCodeAt(index)] === Role.None) index++;
+  return index;
 }
 
 /** Such as `&&` or `!==` counts once. */
