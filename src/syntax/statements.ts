@@ -14,11 +14,6 @@ import { arm, type Walk } from './walk';
 /** The caller has offered the site before the statement. `labels` are those that stand directly on it. */
 export function walkStatement(walk: Walk, node: Ast.Node, labels: string[]): void {
   switch (node.type) {
-    case 'ExpressionStatement':
-    case 'VariableDeclaration':
-    case 'ReturnStatement':
-      // As under `default`, but these are the most common, and cases are tried in order.
-      break;
     case 'BlockStatement':
       return walkList(walk, node.body, insideOf(node));
     case 'IfStatement':
@@ -67,9 +62,9 @@ export function walkStatement(walk: Walk, node: Ast.Node, labels: string[]): voi
     case 'EmptyStatement':
       return;
     default:
+      walk.terminate(node);
+      return walkSimpleStatement(walk, node);
   }
-  walk.terminate(node);
-  walkSimpleStatement(walk, node);
 }
 
 function walkSimpleStatement(walk: Walk, node: Ast.Node): void {
