@@ -1,2 +1,3 @@
 /** What `run` needs once its command has started. */
-export { run } from './run';
+export { type Haste } from '../inputs/command/record';
+export { run } from '../inputs/command/run';

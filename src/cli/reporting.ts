@@ -2,6 +2,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { MEASURES } from '../analysis/figures';
 import type * as CoverageApi from '../api/coverage.entry';
+import type { Haste } from '../api/run.entry';
 import { loadBundle } from '../common/load-bundle';
 import type { Profile } from '../profile/profile';
 import {
@@ -64,13 +65,23 @@ export function reportOptions(flags: ReportFlags, settings: Settings): CoverageR
   return { reporters: flags.reporter ?? settings.reporters, out: flags.out ?? settings.out, thresholds };
 }
 
+const isWanted = ({ reporters = [], thresholds = {} }: CoverageReportOptions): boolean =>
+  reporters.length > 0 || Object.keys(thresholds).length > 0;
+
+/** For a command that is about to record a profile, and will then call `reportOn`. */
+export function reportsAhead(flags: ReportFlags, settings: Settings): Haste['meanwhile'] {
+  const options = reportOptions(flags, settings);
+  if (!isWanted(options)) return undefined;
+  return (files) => loadCoverageApi().prepareReports(files, options.reporters ?? []);
+}
+
 /**
  * For a command that has just recorded a profile. Returns 1 if a threshold was missed, else 0. Stdout
  * belongs to the recorded command, so reporters print there only if the command line names them.
  */
 export function reportOn(profile: Profile, flags: ReportFlags, settings: Settings): number {
   const options = reportOptions(flags, settings);
-  if (!options.reporters?.length && Object.keys(options.thresholds!).length === 0) return 0;
+  if (!isWanted(options)) return 0;
   const report = loadCoverageApi().reportCoverage(profile, options);
   return showReport(report, flags.reporter && !flags.json ? process.stdout : process.stderr);
 }

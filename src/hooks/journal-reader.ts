@@ -1,8 +1,10 @@
-import { closeSync, fstatSync, openSync, readdirSync, readSync, statSync, truncateSync } from 'node:fs';
-import { join } from 'node:path';
+import { closeSync, openSync, readdirSync, readSync, statSync, truncateSync } from 'node:fs';
+import { sep } from 'node:path';
+import { getOrAdd } from '../common/get-or-add';
 import { lastAtMost } from '../common/search';
-import { addCount, type PathCounts, type ProfileBuilder } from '../profile/builder';
-import type { InputInfo } from '../profile/profile';
+import type { ProfileBuilder } from '../profile/builder';
+import type { InputInfo, Spectrum } from '../profile/profile';
+import { SpectrumSum } from '../profile/spectrum-sum';
 import type { FileCatalog } from './file-catalog';
 import { JOURNAL_EXTENSION, type JournalRecord } from './journal';
 
@@ -10,7 +12,7 @@ const CHUNK = 2 ** 24;
 
 /** What the journals said, by owner. */
 export interface Recorded {
-  counts: Map<string, PathCounts>;
+  counts: Map<string, Spectrum>;
   /** In the order of each owner's first report. */
   reported: Map<string, InputInfo>;
   reads: Map<string, Set<string>>;
@@ -30,6 +32,7 @@ interface JournalState {
 /** Reads a session's journals, going on from where it stopped. */
 export class JournalReader {
   private readonly journals = new Map<string, JournalState>();
+  private readonly sum = new SpectrumSum();
   /** Whether any of the project ran. */
   sawProbes = false;
 
@@ -44,17 +47,23 @@ export class JournalReader {
     return new Set([...this.journals.values()].flatMap(({ inFlight }) => inFlight ?? []));
   }
 
-  /** With `discard`, a long journal is emptied once read; no thread may be writing then. */
-  read(into: Recorded, discard = false): void {
+  /**
+   * `ahead` passes over the journals of threads that have ended, to which little is ever added. With `discard`, a
+   * long journal is emptied once read; no thread may be writing then.
+   */
+  read(into: Recorded, manner?: 'ahead' | 'discard'): void {
     const names = readdirSync(this.dir).filter((name) => name.endsWith(JOURNAL_EXTENSION));
     for (const name of names.sort()) {
       let state = this.journals.get(name);
       if (!state) this.journals.set(name, (state = { position: 0, files: [], pathIds: new Map() }));
-      for (const line of newLines(join(this.dir, name), state))
+      if (manner === 'ahead' && state.hasEnded) continue;
+      const path = this.dir + sep + name;
+      const { size } = statSync(path);
+      if (size === state.position) continue;
+      for (const line of newLines(path, size, state))
         this.apply(JSON.parse(line) as JournalRecord, state, into);
-      if (discard && state.position > CHUNK / 4 && statSync(join(this.dir, name)).size === state.position) {
-        truncateSync(join(this.dir, name), (state.position = 0));
-      }
+      if (manner === 'discard' && state.position > CHUNK / 4 && statSync(path).size === state.position)
+        truncateSync(path, (state.position = 0));
     }
   }
 
@@ -78,14 +87,8 @@ export class JournalReader {
       case 'counts': {
         if (!state.hasEnded) state.inFlight = record.next;
         const { owner } = record;
-        if (record.reads) reads.set(owner, new Set([...(reads.get(owner) ?? []), ...record.reads]));
-        if (record.counts.length === 0) return;
-        let sum = counts.get(owner);
-        if (!sum) counts.set(owner, (sum = new Map()));
-        for (let index = 0; index < record.counts.length; index += 2) {
-          const id = this.pathId(state, record.counts[index]);
-          if (id >= 0) addCount(sum, id, record.counts[index + 1]);
-        }
+        for (const file of record.reads ?? []) getOrAdd(reads, owner, () => new Set()).add(file);
+        if (record.counts.length > 0) counts.set(owner, this.added(counts.get(owner), record.counts, state));
         return;
       }
       case 'report':
@@ -99,6 +102,15 @@ export class JournalReader {
     }
   }
 
+  private added(earlier: Spectrum | undefined, byKey: number[], state: JournalState): Spectrum {
+    const sum = this.sum.addSpectrum(earlier);
+    for (let index = 0; index < byKey.length; index += 2) {
+      const id = this.pathId(state, byKey[index]);
+      if (id >= 0) sum.add(id, byKey[index + 1]);
+    }
+    return sum.take();
+  }
+
   private pathId({ files, pathIds }: JournalState, key: number): number {
     let id = pathIds.get(key);
     if (id === undefined) {
@@ -110,10 +122,9 @@ export class JournalReader {
 }
 
 /** The whole lines after `state.position`. A line that was cut short stays unread. */
-function* newLines(path: string, state: { position: number }): Generator<string> {
+function* newLines(path: string, size: number, state: { position: number }): Generator<string> {
   const descriptor = openSync(path, 'r');
   try {
-    const { size } = fstatSync(descriptor);
     for (let length = CHUNK; state.position < size;) {
       const chunk = Buffer.allocUnsafe(Math.min(length, size - state.position));
       const end = chunk

@@ -90,17 +90,17 @@ export class Session {
   /** What the children have written since the last `drain`. It is left out of `collect`. They must be idle. */
   drain(): Recorded {
     const recorded = newRecorded();
-    this.reader.read(recorded, true);
+    this.reader.read(recorded, 'discard');
     return recorded;
   }
 
   /** Reads ahead, so that `collect` has less to do when the children have ended. */
   catchUp(): void {
-    this.reader.read(this.recorded);
+    this.reader.read(this.recorded, 'ahead');
   }
 
   collect(): Collected {
-    this.catchUp();
+    this.reader.read(this.recorded);
     this.prepare();
     this.catalog.addUnloaded();
     return {

@@ -3,6 +3,7 @@ import { statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve, sep } from 'node:path';
 import { displayPath } from '../common/files';
+import { remembered } from '../common/remembered';
 import type { InputInfo, Profile } from '../profile/profile';
 import type { Store } from '../profile/store';
 import {
@@ -138,12 +139,12 @@ function sortReads({ store, reads: byOwner, owners }: Recording): {
 } {
   const byKey = new Map<string, Set<string>>();
   const dependencies = new Set<string>();
-  const spelled = new Map<string, string | undefined>();
+  const spelled = remembered(projectPaths(store));
+  const shown = remembered((file: string) => displayPath(store.cwd, resolve(store.cwd, file)));
   for (const [owner, files] of byOwner) {
-    const keys = keysOf(owner, owners, store.cwd);
+    const keys = keysOf(owner, owners, shown);
     for (const file of files) {
-      if (!spelled.has(file)) spelled.set(file, projectPath(store, file));
-      const path = spelled.get(file);
+      const path = spelled(file);
       if (path === undefined) continue;
       if (DEPENDENCY_FILE.test(path)) dependencies.add(path);
       else for (const key of keys) byKey.set(key, (byKey.get(key) ?? new Set<string>()).add(path));
@@ -152,27 +153,36 @@ function sortReads({ store, reads: byOwner, owners }: Recording): {
   return { reads: Object.fromEntries([...byKey].map(([key, paths]) => [key, [...paths]])), dependencies };
 }
 
-function keysOf(owner: string, owners: Map<string, InputInfo>, root: string): string[] {
+function keysOf(owner: string, owners: Map<string, InputInfo>, shown: (file: string) => string): string[] {
   const info = owners.get(owner);
   const report = info?.details?.report as Report | undefined;
   if (!info || !report) return [info ? inputKey(info) : ''];
-  if (report.type === 'shared') return report.owners.flatMap((each) => keysOf(each, owners, root));
+  if (report.type === 'shared') return report.owners.flatMap((each) => keysOf(each, owners, shown));
   if (report.type !== 'span') return [''];
-  const file = info.file && displayPath(root, resolve(root, info.file));
+  const file = info.file && shown(info.file);
   return [inputKey({ ...info, file, details: { test: report.test } })];
 }
 
-/** Undefined for our own files, caches, scratch files and the system's. */
-function projectPath({ cwd, dir }: Store, file: string): string | undefined {
-  const isIn = (folder: string): boolean => file.startsWith(join(folder, sep));
-  if (isIn(dir) || isIn(__dirname) || /[\\/]node_modules[\\/]\.(cache|vite)/.test(file)) return undefined;
-  if (!isIn(cwd) && !file.includes('node_modules')) {
-    const scratch = displayPath(tmpdir(), cwd).split('/')[0];
-    const isScratch = isIn(tmpdir()) && (scratch === '..' || !isIn(join(tmpdir(), scratch)));
-    if (isScratch || /^\/(proc|sys|dev)\//.test(file)) return undefined;
-  }
-  if (isIn(cwd)) return file.slice(join(cwd, sep).length).replaceAll(sep, '/') || './';
-  return (displayPath(cwd, file) || '.') + (file.endsWith(sep) ? '/' : '');
+/** Spells paths for the profile. Our own files, caches, scratch files and the system's get no spelling. */
+function projectPaths({ cwd, dir }: Store): (file: string) => string | undefined {
+  const [root, store, bundles, temporary] = [cwd, dir, __dirname, tmpdir()].map((folder) =>
+    join(folder, sep),
+  );
+  const aroundRoot = displayPath(temporary, cwd).split('/')[0];
+  const isScratch = (file: string): boolean =>
+    file.startsWith(temporary) && (aroundRoot === '..' || !file.startsWith(join(temporary, aroundRoot, sep)));
+  return (file) => {
+    if (
+      file.startsWith(store) ||
+      file.startsWith(bundles) ||
+      /[\\/]node_modules[\\/]\.(cache|vite)/.test(file)
+    )
+      return undefined;
+    if (file.startsWith(root)) return file.slice(root.length).replaceAll(sep, '/') || './';
+    if (!file.includes('node_modules') && (isScratch(file) || /^\/(proc|sys|dev)\//.test(file)))
+      return undefined;
+    return (displayPath(cwd, file) || '.') + (file.endsWith(sep) ? '/' : '');
+  };
 }
 
 function modified(file: string): number {

@@ -76,7 +76,7 @@ function withInputs(collected: Collected, origin: Origin, root: string): Profile
     return addTestInputs(collected, { root, command, whole });
   }
   const { builder, counts, reported } = collected;
-  builder.addInput(LOADING, counts.get('') ?? new Map());
-  for (const [owner, info] of reported) builder.addInput(info, counts.get(owner) ?? new Map());
+  builder.addInput(LOADING, counts.get(''));
+  for (const [owner, info] of reported) builder.addInput(info, counts.get(owner));
   return builder;
 }

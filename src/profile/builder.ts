@@ -1,4 +1,5 @@
 import type { Input, InputInfo, PathRef, Profile, ProfiledFile, ProfileHeader, Spectrum } from './profile';
+import { NOTHING_RAN, SpectrumSum } from './spectrum-sum';
 
 /** Counts by path id, on their way to becoming a spectrum. */
 export type PathCounts = Map<number, number>;
@@ -7,13 +8,15 @@ export function addCount(counts: PathCounts, id: number, count: number): void {
   counts.set(id, (counts.get(id) ?? 0) + count);
 }
 
+const sum = new SpectrumSum();
+
 export function toSpectrum(byId: PathCounts): Spectrum {
-  const ran: number[] = [];
-  byId.forEach((count, id) => count !== 0 && ran.push(id));
-  const ids = new Uint32Array(ran).sort();
-  const counts = new Float64Array(ids.length);
-  for (let index = 0; index < ids.length; index++) counts[index] = byId.get(ids[index])!;
-  return { ids, counts };
+  byId.forEach((count, id) => sum.add(id, count));
+  return sum.take();
+}
+
+export function toPathCounts({ ids, counts }: Spectrum): PathCounts {
+  return new Map(Array.from(ids, (id, index) => [id, counts[index]]));
 }
 
 /** Gathers files, paths and inputs from any source into one profile. */
@@ -44,8 +47,8 @@ export class ProfileBuilder {
     return id;
   }
 
-  addInput(info: InputInfo, counts: PathCounts): void {
-    this.inputs.push({ ...info, spectrum: toSpectrum(counts) });
+  addInput(info: InputInfo, ran: PathCounts | Spectrum = NOTHING_RAN): void {
+    this.inputs.push({ ...info, spectrum: ran instanceof Map ? toSpectrum(ran) : ran });
   }
 
   /** Copies another profile's files and the given inputs of it. */
@@ -53,12 +56,11 @@ export class ProfileBuilder {
     const files = profile.files.map((file) => this.addFile(file));
     const ids: number[] = [];
     for (const { spectrum, ...info } of inputs) {
-      const counts: PathCounts = new Map();
       spectrum.ids.forEach((id, index) => {
         const { file, unit, number } = profile.paths[id];
-        addCount(counts, (ids[id] ??= this.pathId(files[file], unit, number)), spectrum.counts[index]);
+        sum.add((ids[id] ??= this.pathId(files[file], unit, number)), spectrum.counts[index]);
       });
-      this.addInput(info, counts);
+      this.addInput(info, sum.take());
     }
   }
 

@@ -1,7 +1,7 @@
 /** The stored profile: one JSON value a line. docs/profile-format.md describes it. */
 import { crc32 } from 'node:zlib';
 import { messageOf, UsageError } from '../common/usage-error';
-import { parseInputLine, storedInput } from './input-line';
+import { parseInputLine, inputLine } from './input-line';
 import { type Input, type PathRef, type Profile, ProfiledFile, type ProfileHeader } from './profile';
 
 export const FORMAT_VERSION = 1;
@@ -41,7 +41,7 @@ export function* encodeLines(
   } satisfies StoredHeader);
   for (const { json } of files) yield* [summed(json), summed(LINE_END)];
   yield line(paths.flatMap(({ file, unit, number }) => [file, unit, number]));
-  for (const input of inputs) yield line(storedInput(input));
+  for (const input of inputs) yield summed(inputLine(input));
   yield line({ crc32: sum });
 }
 

@@ -1,7 +1,7 @@
 /** Joins a run of the affected inputs with what the old profile knows of the others. */
 import { testDetailsOf } from '../../hooks/runners/test-details';
 import { inputKey } from '../../hooks/surroundings';
-import { addCount, type PathCounts, ProfileBuilder } from '../../profile/builder';
+import { addCount, type PathCounts, ProfileBuilder, toPathCounts } from '../../profile/builder';
 import type { Input, Profile, ProfiledFile } from '../../profile/profile';
 import { PathCarrier } from './carry';
 import type { Difference } from './difference';
@@ -108,7 +108,7 @@ export class ProfileUpdate {
       if (at < 0) return key === '' ? builder.addInput(input, carry(input)) : undefined;
       const [{ spectrum }] = builder.inputs.splice(at, 1);
       const loaded = new Set([...spectrum.ids].map((id) => builder.paths[id].file));
-      const counts: PathCounts = new Map([...spectrum.ids].map((id, each) => [id, spectrum.counts[each]]));
+      const counts = toPathCounts(spectrum);
       builder.addInput(
         input,
         carry(input, (file) => loaded.has(file), counts),

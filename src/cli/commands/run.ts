@@ -3,7 +3,7 @@ import { Launch } from '../../api/launch';
 import type { RunOptions, RunResult } from '../../api/run';
 import type * as RunApi from '../../api/run.entry';
 import { loadBundle } from '../../common/load-bundle';
-import { addReportOptions, loadCoverageApi, type ReportFlags, reportOn, settingsFor } from '../reporting';
+import { addReportOptions, type ReportFlags, reportOn, reportsAhead, settingsFor } from '../reporting';
 import { addCommand, collect, type CommonOptions, print, tell } from '../shell';
 
 interface RunFlags extends CommonOptions, ReportFlags {
@@ -29,16 +29,14 @@ export function addRun(program: Command): void {
       exclude: flags.exclude ?? settings.exclude,
       stdout: flags.json ? 'stderr' : undefined,
       relaySignals: true,
-      meanwhile(files) {
-        if (!(flags.reporter ?? settings.reporters)?.length) return;
-        loadCoverageApi();
-        for (const file of files) void file.units;
-      },
     };
     // A run that joins a profile must check that first.
     const launch = flags.append || flags.set !== undefined ? undefined : new Launch(options);
     if (launch?.isCacheWarm) void launch.start();
-    const result = await loadBundle<typeof RunApi>('run.cjs').run(options, launch);
+    const result = await loadBundle<typeof RunApi>('run.cjs').run(options, {
+      launch,
+      meanwhile: reportsAhead(flags, settings),
+    });
     result.messages.forEach(tell);
     if (flags.json) print(flags, summaryOf(result), () => '');
     const missed = reportOn(result.profile, flags, settings);

@@ -86,7 +86,7 @@ export async function recordAxioms(options: AxiomOptions): Promise<Profile> {
             ...(verdict ? { outcome: 'failed', failure: failureWords(verdict) } : { outcome: 'passed' }),
             ...(size > 1 && { details: { tests: size } }),
           },
-          counts.get(ownerOf(index, first)) ?? new Map(),
+          counts.get(ownerOf(index, first)),
         );
       }
       if (outcome.untried > 0) {
@@ -96,7 +96,7 @@ export async function recordAxioms(options: AxiomOptions): Promise<Profile> {
       }
       return outcome;
     });
-    if (counts.has('')) builder.addInput(LOADING, counts.get('')!);
+    if (counts.has('')) builder.addInput(LOADING, counts.get(''));
 
     const details: AxiomDetails = { file: files.axioms, module: displayPath(cwd, module), axioms };
     const profile = builder.build({

@@ -10,8 +10,14 @@ import { addTestInputs } from './test-inputs';
 export interface RecordOptions extends LaunchOptions {
   /** The named set that the inputs belong to. */
   set?: string;
-  /** Called once the command has started, for work that would otherwise come after it. */
-  meanwhile?: (files: ProfiledFile[]) => void;
+}
+
+/** How the command line gets ahead with its work. */
+export interface Haste {
+  /** It may have started already. */
+  launch?: Launch;
+  /** Called with the included files once the command has started. What it returns is called as paths come in. */
+  meanwhile?: (included: ProfiledFile[]) => (soFar: Pick<Profile, 'files' | 'paths'>) => void;
 }
 
 export interface Recording extends Ended {
@@ -20,20 +26,21 @@ export interface Recording extends Ended {
   ranAnyFile: boolean;
 }
 
-const CATCH_UP_MS = 100;
+/** What is left to read at the end delays a short run most, and looking often costs a long one most. */
+const CATCH_UP = { leastMs: 15, mostMs: 150, shareOfRun: 0.05 };
 
 /** Runs a command and returns its profile, which it doesn't store. `earlier` is the profile that it will join. */
 export async function recordCommand(
   options: RecordOptions,
   earlier?: Profile,
-  launch = new Launch(options),
+  { launch = new Launch(options), meanwhile }: Haste = {},
 ): Promise<Recording> {
   const { command, include = [], set } = options;
   const { name, origin } = launch.folder.settings.purpose!;
   const store = new Store(options);
   const session = new Session(launch.folder);
   try {
-    const ended = await runInSession(session, launch, options);
+    const ended = await runInSession(session, launch, meanwhile);
     options.signal?.throwIfAborted();
     const collected = session.collect();
     // Only now, as the command may be what builds the files.
@@ -47,7 +54,7 @@ export async function recordCommand(
         'Counts may be missing: a process was killed, is still running, or could not write. What it ran since its last finished test or idle moment is not counted.',
       );
     }
-    const builder = addTestInputs(collected, { root: store.cwd, command, whole });
+    const builder = addTestInputs(collected, { root: store.cwd, command, env: options.env, whole });
     const owners = collected.reported.size > 0 ? collected.reported : new Map([['', whole]]);
     const { started, reads } = collected;
     const profile = withSurroundings(session.mapBack(builder.build({ name, origin, sets })), {
@@ -63,14 +70,23 @@ export async function recordCommand(
   }
 }
 
-async function runInSession(session: Session, launch: Launch, options: RecordOptions): Promise<Ended> {
+async function runInSession(session: Session, launch: Launch, meanwhile: Haste['meanwhile']): Promise<Ended> {
   if (!launch.isCacheWarm) session.prepare();
   const running = launch.start();
   // Whatever is done while the command runs is not waited for afterwards.
   const files = session.prepare();
-  options.meanwhile?.(files);
-  const timer = setInterval(() => session.catchUp(), CATCH_UP_MS);
-  return running.finally(() => clearInterval(timer));
+  const onPaths = meanwhile?.(files);
+  const catchUp = (): void => {
+    session.catchUp();
+    onPaths?.(session.builder);
+    const { leastMs, mostMs, shareOfRun } = CATCH_UP;
+    timer = setTimeout(
+      catchUp,
+      Math.min(leastMs + (Date.now() - launch.folder.started) * shareOfRun, mostMs),
+    );
+  };
+  let timer = setTimeout(catchUp, CATCH_UP.mostMs);
+  return running.finally(() => clearTimeout(timer));
 }
 
 function wholeCommand(command: string[], sets: string[], { status, signal }: Ended): InputInfo {

@@ -6,8 +6,8 @@ import { checkSetName, type JoinOptions, joinProfiles, refuseChanged, whatStays 
 import { withLock } from '../../profile/lock';
 import type { Profile } from '../../profile/profile';
 import { Store } from '../../profile/store';
-import { DEFAULT_NAME, type Launch } from './launch';
-import { recordCommand, type Recording, type RecordOptions } from './record';
+import { DEFAULT_NAME } from './launch';
+import { type Haste, recordCommand, type Recording, type RecordOptions } from './record';
 
 export type RunOptions = RecordOptions & JoinOptions;
 
@@ -21,7 +21,7 @@ export interface RunResult extends Recording {
 const ADVICE = 'Run without --set and --append to start again, or name another --profile.';
 
 /** Runs a command, and stores its profile. */
-export async function run(options: RunOptions, launch?: Launch): Promise<RunResult> {
+export async function run(options: RunOptions, haste?: Haste): Promise<RunResult> {
   const { set, append, profile: name = DEFAULT_NAME } = options;
   checkSetName(set);
   const store = new Store(options);
@@ -37,7 +37,7 @@ export async function run(options: RunOptions, launch?: Launch): Promise<RunResu
     ADVICE,
   );
 
-  const recording = await recordCommand(options, earlier, launch);
+  const recording = await recordCommand(options, earlier, haste);
   const messages = [...recording.profile.notes];
   if (!recording.ranAnyFile) {
     messages.push(

@@ -48,8 +48,8 @@ async function record(context: RunContext, options: InputsOptions): Promise<Prof
   const owners = new Map(
     inputs.map((input) => [ownerOf(input), infoOf(input, results.get(ownerOf(input))!, writer)]),
   );
-  for (const [owner, info] of owners) builder.addInput(info, counts.get(owner) ?? new Map());
-  if (counts.has('')) builder.addInput(LOADING, counts.get('')!);
+  for (const [owner, info] of owners) builder.addInput(info, counts.get(owner));
+  if (counts.has('')) builder.addInput(LOADING, counts.get(''));
 
   const note = (test: (result: InputResult, input: PlannedInput) => unknown, text: string): void => {
     const names = inputs.filter((input) => test(results.get(ownerOf(input))!, input)).map(({ name }) => name);

@@ -139,7 +139,7 @@ function profileOf(session: Session, tests: SirTest[], root: string, shownAs: st
       sets: [],
       outcome: 'passed',
     };
-    builder.addInput(info, counts.get(again(index)) ?? counts.get(String(index)) ?? new Map());
+    builder.addInput(info, counts.get(again(index)) ?? counts.get(String(index)));
   });
   const origin = { kind: 'other', description: `the SIR version ${shownAs}` } as const;
   const profile = mapToSources(builder.build({ name: '', sets: [], origin }), root);

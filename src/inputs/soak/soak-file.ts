@@ -1,4 +1,4 @@
-import type { PathCounts } from '../../profile/builder';
+import { type PathCounts, toPathCounts } from '../../profile/builder';
 import { chooseInputs, type InputChoice } from '../file/choose';
 import { inLanes } from '../runner/lanes';
 import { NOTHING_RECORDED, withRun } from '../runner/open-run';
@@ -27,8 +27,8 @@ export function soakFile(options: SoakFileOptions): Promise<SoakRecord> {
     const takeCounts = (owner: string): PathCounts => {
       session
         .drain()
-        .counts.forEach((counts, each) =>
-          waiting.set(each, addCounts(counts, waiting.get(each) ?? new Map())),
+        .counts.forEach((spectrum, each) =>
+          waiting.set(each, addCounts(toPathCounts(spectrum), waiting.get(each) ?? new Map())),
         );
       const counts = waiting.get(owner) ?? new Map();
       waiting.delete(owner);

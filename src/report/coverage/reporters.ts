@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { displayPath } from '../../common/files';
 import { loadBundle } from '../../common/load-bundle';
 import { UsageError } from '../../common/usage-error';
-import { istanbulFiles } from './istanbul-data';
+import { istanbulFiles, istanbulJson } from './istanbul-data';
 import type * as Istanbul from './istanbul.entry';
 import { markdownText } from './markdown';
 import { type CoverageReportOptions, type Reporter, REPORTERS } from './options';
@@ -83,17 +83,11 @@ class ReportWriter {
     }
   }
 
-  /** Written directly, since Istanbul's reporter would only copy it, after loading and indexing it. */
   private writeJson(path: string): void {
     const file = openSync(path, 'w');
     try {
-      let separator = '';
-      writeFileSync(file, '{');
-      for (const data of istanbulFiles(this.view.profile, this.view.inputs, this.root)) {
-        writeFileSync(file, `${separator}${JSON.stringify(data.path)}: ${JSON.stringify(data)}\n`);
-        separator = ',';
-      }
-      writeFileSync(file, '}\n');
+      for (const text of istanbulJson(this.view.profile, this.view.inputs, this.root))
+        writeFileSync(file, text);
     } finally {
       closeSync(file);
     }
