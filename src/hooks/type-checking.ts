@@ -6,8 +6,8 @@
 import { normalize } from 'node:path';
 import type TypeScript from 'typescript';
 import { hasProbes as hasPathProbes } from '../instrument/cache';
-import { exec } from '../runtime/primordials';
 import { afterRequire } from './loaders';
+import { matching } from './transforms';
 
 type Compiler = typeof TypeScript;
 type Host = TypeScript.LanguageServiceHost;
@@ -22,22 +22,19 @@ interface Prober {
 const COMPILER = /[\\/]typescript[\\/]lib[\\/]typescript\.js$/;
 
 export function checkTypesWithoutProbes(prober: Prober): void {
-  afterRequire(
-    (file) => exec(COMPILER, file) !== null,
-    (module) => {
-      const compiler = module.exports as Compiler;
-      // Its exports are getters that can't be redefined.
-      module.exports = Object.defineProperties(Object.create(Object.getPrototypeOf(compiler) as object), {
-        ...Object.getOwnPropertyDescriptors(compiler),
-        createLanguageService: {
-          value: twinServices(compiler, prober),
-          enumerable: true,
-          writable: true,
-          configurable: true,
-        },
-      });
-    },
-  );
+  afterRequire(matching(COMPILER, 'typescript'), (module) => {
+    const compiler = module.exports as Compiler;
+    // Its exports are getters that can't be redefined.
+    module.exports = Object.defineProperties(Object.create(Object.getPrototypeOf(compiler) as object), {
+      ...Object.getOwnPropertyDescriptors(compiler),
+      createLanguageService: {
+        value: twinServices(compiler, prober),
+        enumerable: true,
+        writable: true,
+        configurable: true,
+      },
+    });
+  });
 }
 
 function twinServices(compiler: Compiler, prober: Prober): Compiler['createLanguageService'] {

@@ -1,10 +1,10 @@
 /** Runs in every process, so it only watches for runners; each adapter is a bundle that loads on sight. */
 import { AsyncResource } from 'node:async_hooks';
 import { loadBundle } from '../../common/load-bundle';
-import { exec } from '../../runtime/primordials';
 import { INSIDE_NODE_TEST } from '../inherited';
 import { afterRequire, hookLoaders } from '../loaders';
 import type { Recorder } from '../recorder-handle';
+import { matching } from '../transforms';
 import { asInfo, type RunnerName } from './test-details';
 
 interface Adapters {
@@ -28,11 +28,6 @@ function adapter<Name extends keyof Adapters>(name: Name): Adapters[Name] {
   return loadBundle(`${name}-adapter.cjs`);
 }
 
-/** The program may spy on regular expressions, and these run for every file that it loads. */
-function matching(pattern: RegExp): (file: string) => boolean {
-  return (file) => exec(pattern, file) !== null;
-}
-
 /** Called once in every process and worker thread. */
 export function attachRunners(recorder: Recorder): void {
   const runner = runnerOfProcess();
@@ -45,8 +40,8 @@ export function attachRunners(recorder: Recorder): void {
     if (process.env.NODE_TEST_CONTEXT && !process.env[INSIDE_NODE_TEST])
       adapter('node-test').attachNodeTest();
     onFirstNodeTest((first) => adapter('node-test').attachNodeTest(first));
-    afterRequire(matching(MOCHA), (module) => adapter('mocha').patchMocha(module));
-    afterRequire(matching(OTHER_COVERAGE), (module) => {
+    afterRequire(matching(MOCHA, 'mocha'), (module) => adapter('mocha').patchMocha(module));
+    afterRequire(matching(OTHER_COVERAGE, 'nyc', 'c8', 'jest'), (module) => {
       const [, nyc, c8, jest] = OTHER_COVERAGE.exec(module.filename)!;
       adapter('other-coverage').turnOff(nyc ?? c8 ?? jest, module);
     });
@@ -56,20 +51,20 @@ export function attachRunners(recorder: Recorder): void {
 
 /** Jest and Vitest load code by themselves, so they need an adapter for the probes even when tests are no inputs. */
 export function attachOwnLoaders(): void {
-  afterRequire(matching(JEST), (module) => {
+  afterRequire(matching(JEST, 'jest'), (module) => {
     const [, part, circus] = JEST.exec(module.filename)!;
     adapter('jest').patchJest(part ?? circus, module);
   });
   // Vitest's workers load many of its modules, and none that needs the edit.
   if (process.env.VITEST && process.send) return;
-  hookLoaders(matching(VITEST), (file, source) =>
+  hookLoaders(matching(VITEST, 'vitest'), (file, source) =>
     source.includes(" from 'vite';") ? adapter('vitest').withPlugin(source, file) : source,
   );
 }
 
 export function runnerOfProcess(): RunnerName | undefined {
   if (process.execArgv.includes('--test')) return 'node:test';
-  const match = RUNNER_SCRIPT.exec(process.argv[1] ?? '');
+  const match = process.argv[1]?.includes('node_modules') ? RUNNER_SCRIPT.exec(process.argv[1]) : null;
   return (match?.[1] ?? match?.[2]) as RunnerName | undefined;
 }
 
