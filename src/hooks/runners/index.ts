@@ -13,6 +13,7 @@ interface Adapters {
   jest: typeof import('./jest-adapter.entry');
   vitest: typeof import('./vitest-adapter.entry');
   'other-coverage': typeof import('./other-coverage-adapter.entry');
+  'other-loaders': typeof import('./other-loaders-adapter.entry');
 }
 
 const RUNNER_SCRIPT =
@@ -21,6 +22,8 @@ const MOCHA = /[\\/]mocha[\\/]lib[\\/]mocha\.c?js$/;
 const JEST =
   /[\\/](?:jest-(runtime|runner)[\\/]build[\\/]index|jest-(circus)[\\/]build[\\/](?:runner|[\w-]+[\\/]jestAdapter))\.js$/;
 const VITEST = /[\\/]vitest[\\/]dist[\\/](?:chunks|vendor)[\\/]/;
+const JITI = /[\\/]jiti[\\/](?:dist[\\/]jiti\.c?js|lib[\\/]jiti-hooks\.mjs)$/;
+const ESM = /node_modules[\\/]esm[\\/]esm\.js$/;
 const OTHER_COVERAGE =
   /node_modules[\\/](?:(nyc)[\\/]index|(c8)[\\/]lib[\\/]commands[\\/](?:report|check-coverage)|(jest-config)[\\/]build[\\/]index)\.js$/;
 
@@ -49,12 +52,14 @@ export function attachRunners(recorder: Recorder): void {
   attachOwnLoaders();
 }
 
-/** Jest and Vitest load code by themselves, so they need an adapter for the probes even when tests are no inputs. */
+/** Jest, Vitest and jiti load code by themselves, so they need an adapter for the probes even when tests are no inputs. */
 export function attachOwnLoaders(): void {
   afterRequire(matching(JEST, 'jest'), (module) => {
     const [, part, circus] = JEST.exec(module.filename)!;
     adapter('jest').patchJest(part ?? circus, module);
   });
+  hookLoaders(matching(JITI, 'jiti'), (_file, source) => adapter('other-loaders').jitiWithProbes(source));
+  hookLoaders(matching(ESM, 'esm'), (_file, source) => adapter('other-loaders').esmAsItIs(source));
   // Vitest's workers load many of its modules, and none that needs the edit.
   if (process.env.VITEST && process.send) return;
   hookLoaders(matching(VITEST, 'vitest'), (file, source) =>

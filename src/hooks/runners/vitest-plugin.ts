@@ -1,6 +1,7 @@
 /** The part of the Vitest adapter that runs beside Vite: it adds the probes, and names our runner. */
 import { isAbsolute, normalize, resolve } from 'node:path';
 import { bundlePath } from '../../common/files';
+import { adapterExpression } from './adapter-expression';
 import { SOURCE_FILE } from '../file-filter';
 import { currentRecorder } from '../recorder-handle';
 import { noteTurnedOff } from './other-coverage-adapter.entry';
@@ -16,9 +17,7 @@ const AS_DATA = /[?&](?:raw|url|inline|worker|sharedworker)\b/;
 const WITHOUT_CONFIGURE_HOOK = /^(?:[0-2]|3\.0)\./;
 const WITHOUT_RUNNER_EXPORT = /^(?:[0-3]|4\.0)\./;
 
-const BUNDLE = JSON.stringify(bundlePath('vitest-adapter.cjs'));
-/** Code that yields the adapter's exports, whoever evaluates it. */
-export const ADAPTER_EXPRESSION = `process.getBuiltinModule('node:module').createRequire(${BUNDLE})(${BUNDLE})`;
+export const ADAPTER_EXPRESSION = adapterExpression('vitest');
 
 interface Specification {
   moduleId: string;
