@@ -1,7 +1,7 @@
 /** The events that tell B's inputs from A's better than merely getting there does. */
 import { groupBy } from '../common/group-by';
 import type { Contrast } from './contrast';
-import { Event, measurer } from './events';
+import { Event, measure } from './events';
 import { type Outcome, type UnitSites } from './sites';
 
 /** How many of a function's outcomes are tried in pairs: the ones that most of B's inputs take. */
@@ -40,9 +40,11 @@ export function decisiveClues(clues: Clue[]): Clue[] {
     ({ event, outcomes }) => event.fit === 1 && outcomes.length === 1 && outcomes[0].label !== 'interrupted',
   );
   const outcomes = new Set(perfect.map(({ event }) => event));
-  return perfect.filter(({ event, unit }) =>
-    event.paths.some((path) => unit.taken.get(path)!.find((outcome) => outcomes.has(outcome)) === event),
-  );
+  const firsts = new Set<Event | undefined>();
+  for (const unit of new Set(perfect.map(({ unit }) => unit))) {
+    for (const path of unit.at.b) firsts.add(unit.outcomesOn(path).find((outcome) => outcomes.has(outcome)));
+  }
+  return perfect.filter(({ event }) => firsts.has(event));
 }
 
 function bestOf(clues: Clue[]): Clue[] {
@@ -51,56 +53,67 @@ function bestOf(clues: Clue[]): Clue[] {
 
 /** Two outcomes on one path, of which each adds something to the other. */
 function pairClues(contrast: Contrast, units: UnitSites[]): Clue[] {
-  const measure = measurer(contrast);
   const better = bestOf(
-    units.flatMap((unit) => {
-      const pairs = pairsIn(unit);
-      measure(pairs.map(({ event }) => event));
-      return pairs.filter(({ event, outcomes }) => outcomes.every(({ fit }) => event.fit > fit));
-    }),
+    units.flatMap((unit) =>
+      pairsIn(contrast, unit).filter(({ event, outcomes }) => outcomes.every(({ fit }) => event.fit > fit)),
+    ),
   );
-  const rivals = better.map(({ outcomes: [x, y] }) => [bothOf(x, y.site), bothOf(x.site, y)]);
-  rivals.forEach(measure);
-  const telling = better.filter(({ event }, index) => rivals[index].every(({ fit }) => event.fit > fit));
+  const outdone = new Set(
+    [...groupBy(better, ({ unit }) => unit)].flatMap(([unit, pairs]) => outdonePairs(contrast, unit, pairs)),
+  );
+  const telling = better.filter((pair) => !outdone.has(pair));
   return [...groupBy(telling, ({ outcomes }) => outcomes[1].site.line).values()].flatMap((alike) =>
     alike.map((clue) => ({ ...clue, share: 1 / alike.length })),
   );
 }
 
-function bothOf(first: Event, second: Event): Event {
-  const both = new Event();
-  const others = new Set(second.paths);
-  for (const path of first.paths) if (others.has(path)) both.add(path);
-  return both;
+/** The pairs that fit no better than one of their outcomes does with merely reaching the other's decision. */
+function outdonePairs(contrast: Contrast, unit: UnitSites, pairs: Clue[]): Clue[] {
+  const rivals = pairs.flatMap((pair) => {
+    const [x, y] = pair.outcomes;
+    return [
+      { pair, event: new Event(), outcome: x, site: y.site },
+      { pair, event: new Event(), outcome: y, site: x.site },
+    ];
+  });
+  measure(contrast, unit.paths, (path) => {
+    const events = new Set(unit.eventsOn(path));
+    return rivals
+      .filter(({ outcome, site }) => events.has(outcome) && events.has(site))
+      .map(({ event }) => event);
+  });
+  return rivals.filter(({ pair, event }) => event.fit >= pair.event.fit).map(({ pair }) => pair);
 }
 
-function pairsIn(unit: UnitSites): Clue[] {
+function pairsIn(contrast: Contrast, unit: UnitSites): Clue[] {
   const chosen = new Map(
     [...unit.outcomes.values()]
       // The only outcome that a decision ever had says nothing of its own.
-      .filter(({ inB, paths, site }) => inB > 0 && paths.length < site.paths.length)
+      .filter(({ inB, paths, site }) => inB > 0 && paths < site.paths)
       .sort((x, y) => y.inB - x.inB || x.inA - y.inA)
       .slice(0, PAIRED_OUTCOMES)
       .map((outcome, index) => [outcome, index]),
   );
-  const byKey = new Array<Clue | undefined>(chosen.size ** 2);
+  if (chosen.size === 0) return [];
+  const byKey = new Array<Event | undefined>(chosen.size ** 2);
   const pairs: Clue[] = [];
-  // B's paths come first, and only they make new pairs.
-  let leftOfB = unit.at.b.length;
-  for (const [path, taken] of unit.taken) {
-    const isOfB = leftOfB-- > 0;
-    const outcomes = taken.filter((outcome) => chosen.has(outcome));
+  measure(contrast, unit.paths, (path) => {
+    // B's paths come first, and only they make new pairs.
+    const isOfB = contrast.b.totals.inputs[path.id] > 0;
+    const outcomes = unit.outcomesOn(path).filter((outcome) => chosen.has(outcome));
     const indexes = outcomes.map((outcome) => chosen.get(outcome)!);
+    const events: Event[] = [];
     for (let second = 1; second < outcomes.length; second++) {
       for (let first = 0; first < second; first++) {
         const key = indexes[first] * chosen.size + indexes[second];
         if (isOfB && !byKey[key]) {
-          byKey[key] = { event: new Event(), unit, outcomes: [outcomes[first], outcomes[second]], share: 1 };
-          pairs.push(byKey[key]);
+          byKey[key] = new Event();
+          pairs.push({ event: byKey[key], unit, outcomes: [outcomes[first], outcomes[second]], share: 1 });
         }
-        byKey[key]?.event.add(path);
+        if (byKey[key]) events.push(byKey[key]);
       }
     }
-  }
+    return events;
+  });
   return pairs;
 }

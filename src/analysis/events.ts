@@ -2,7 +2,8 @@ import type { Contrast, RanPath, Side } from './contrast';
 
 /** Something that an input does or doesn't do, such as running a statement or taking an outcome. */
 export class Event {
-  readonly paths: RanPath[] = [];
+  /** On how many of the paths that ran it lies. */
+  paths = 0;
   /** How many inputs of each side do it. */
   inA = 0;
   inB = 0;
@@ -10,40 +11,53 @@ export class Event {
   signature = 0;
   /** Ochiai's measure of how well it tells B from A: 1 if all of B and none of A do it. */
   fit = 0;
-  private last: RanPath | undefined;
-
-  /** Paths come one after another, so a repeat can only be the last. */
-  add(path: RanPath): void {
-    if (this.last !== path) this.paths.push((this.last = path));
-  }
+  /** Where `measure` counts it. */
+  batch: Batch | undefined;
+  bit = 0;
 }
 
 /** So many events are counted at once, one bit each, in a number that V8 keeps unboxed. */
 const BITS = 30;
 
-/** Returns a function that fills in events' figures. It is quickest for those of one function, which share paths. */
-export function measurer({ profile, a, b }: Contrast): (events: Event[]) => void {
-  const bitsByPath = new Int32Array(profile.paths.length);
-  const bitsOf = (id: number): number => bitsByPath[id];
-  return (list) => {
-    for (let from = 0; from < list.length; from += BITS) {
-      const events = list.slice(from, from + BITS);
-      const ids: number[] = [];
-      events.forEach(({ paths }, bit) => {
-        for (const { id } of paths) {
-          if (bitsByPath[id] === 0) ids.push(id);
-          bitsByPath[id] |= 1 << bit;
-        }
-      });
-      addInputs(events, 'inA', kindsOfInput(a, ids, bitsOf, 0));
-      addInputs(events, 'inB', kindsOfInput(b, ids, bitsOf, a.inputs.length));
-      for (const id of ids) bitsByPath[id] = 0;
-    }
-    for (const event of list) {
+interface Batch {
+  events: Event[];
+  /** The paths on which any of them lie, and which do on each. */
+  ids: number[];
+  bits: number[];
+}
+
+/** Fills in the figures of the new events that lie on one function's paths. */
+export function measure({ a, b }: Contrast, paths: RanPath[], eventsOn: (path: RanPath) => Event[]): void {
+  for (const batch of batchesOf(paths, eventsOn)) {
+    for (const kind of kindsOfInput(a, batch, 0)) addKind(batch.events, kind, kind.inputs, 0);
+    for (const kind of kindsOfInput(b, batch, a.inputs.length)) addKind(batch.events, kind, 0, kind.inputs);
+    for (const event of batch.events) {
       // One division, so that equal fits are equal to the last bit.
       event.fit = event.inB && Math.sqrt(event.inB ** 2 / (b.inputs.length * (event.inA + event.inB)));
+      event.batch = undefined;
     }
-  };
+  }
+}
+
+function batchesOf(paths: RanPath[], eventsOn: (path: RanPath) => Event[]): Batch[] {
+  const batches: Batch[] = [];
+  for (const path of paths) {
+    for (const event of eventsOn(path)) {
+      if (!event.batch) {
+        if ((batches.at(-1)?.events.length ?? BITS) === BITS) batches.push({ events: [], ids: [], bits: [] });
+        event.batch = batches.at(-1)!;
+        event.bit = 1 << (event.batch.events.push(event) - 1);
+      }
+      const { ids, bits } = event.batch;
+      if (ids.length === 0 || ids[ids.length - 1] !== path.id) {
+        ids.push(path.id);
+        bits.push(0);
+      }
+      if ((bits[bits.length - 1] & event.bit) === 0) event.paths++;
+      bits[bits.length - 1] |= event.bit;
+    }
+  }
+  return batches;
 }
 
 /** Inputs that do just the same events. Most functions are run in far fewer ways than there are inputs. */
@@ -53,14 +67,10 @@ interface Kind {
   signature: number;
 }
 
-function kindsOfInput(
-  { runners }: Side,
-  ids: number[],
-  bitsOf: (id: number) => number,
-  first: number,
-): Iterable<Kind> {
+/** `first` is the number of the side's first input among those of both sides. */
+function kindsOfInput({ runners }: Side, batch: Batch, first: number): Iterable<Kind> {
   const kinds = new Map<number, Kind>();
-  runners.forEach(ids, bitsOf, (input, bits) => {
+  runners.forEach(batch.ids, batch.bits, (input, bits) => {
     let kind = kinds.get(bits);
     if (!kind) kinds.set(bits, (kind = { bits, inputs: 0, signature: 0 }));
     kind.inputs++;
@@ -69,14 +79,12 @@ function kindsOfInput(
   return kinds.values();
 }
 
-function addInputs(events: Event[], side: 'inA' | 'inB', kinds: Iterable<Kind>): void {
-  for (const { bits, inputs, signature } of kinds) {
-    for (let left = bits; left !== 0; left &= left - 1) {
-      const event = events[31 - Math.clz32(left & -left)];
-      if (side === 'inA') event.inA += inputs;
-      else event.inB += inputs;
-      event.signature += signature;
-    }
+function addKind(events: Event[], { bits, signature }: Kind, inA: number, inB: number): void {
+  for (let left = bits; left !== 0; left &= left - 1) {
+    const event = events[31 - Math.clz32(left & -left)];
+    event.inA += inA;
+    event.inB += inB;
+    event.signature += signature;
   }
 }
 

@@ -8,7 +8,7 @@ import type { Input, Profile } from '../profile/profile';
 import { decisiveClues, findClues } from './clues';
 import type { Suspect } from './comparison';
 import { type Contrast, contrastOf } from './contrast';
-import { type Event, measurer } from './events';
+import type { Event } from './events';
 import { type Grounds, reasonFor } from './reasons';
 import { LineIndex } from './relations';
 import { type Line, UnitSites } from './sites';
@@ -74,11 +74,7 @@ export function suspectsOf(contrast: Contrast): Suspect[] {
 }
 
 function measuredUnits(contrast: Contrast): UnitSites[] {
-  const units = contrast.units
-    .filter(({ b }) => b.length > 0)
-    .map((at) => new UnitSites(at, contrast.pathless));
-  const measure = measurer(contrast);
-  for (const { events } of units) measure(events);
+  const units = contrast.units.filter(({ b }) => b.length > 0).map((at) => new UnitSites(at, contrast));
   for (const [file, inFile] of groupBy(units, ({ at }) => at.file)) {
     const inner = groupBy(
       file.units.toSorted((x, y) => x.start - y.start),

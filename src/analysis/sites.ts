@@ -4,8 +4,8 @@ import { groupBy } from '../common/group-by';
 import type { Span } from '../common/lines';
 import type { Step } from '../graph/decode';
 import type { Statement } from '../graph/unit';
-import type { RanPath, UnitContrast } from './contrast';
-import { Event } from './events';
+import type { Contrast, RanPath, UnitContrast } from './contrast';
+import { Event, measure } from './events';
 import { armStep, stepOutcome, stepSpan, tokensOf } from './words';
 
 /** A statement or a condition: the event of reaching it. */
@@ -40,40 +40,43 @@ export interface Line {
   holds: UnitContrast['unit'][];
 }
 
-const hasSite = (step: Step): boolean => step.kind === 'decision' || step.statement >= 0;
-
 export class UnitSites {
   readonly called = new Event();
   readonly statements = new Map<number, Site>();
   readonly conditions = new Map<number, Site>();
   readonly outcomes = new Map<number, Outcome>();
-  /** Each path's outcomes, in the order that it took them. */
-  readonly taken = new Map<RanPath, Outcome[]>();
   readonly lines: Line[] = [];
+  /** All that either side ran, B's first. */
+  readonly paths: RanPath[];
+  private readonly pathless: boolean;
 
   constructor(
     readonly at: UnitContrast,
-    pathless: boolean,
+    contrast: Contrast,
   ) {
-    for (const path of new Set([...at.b, ...at.a])) {
-      this.called.add(path);
-      for (const index of path.statements) this.statementSite(index).add(path);
-      const taken = pathless
-        ? path.arms.map((arm) => this.armOutcome(arm))
-        : path.steps.filter(hasSite).map((step) => this.stepOutcome(step));
-      for (const outcome of taken) {
-        outcome.add(path);
-        outcome.site.add(path);
-      }
-      this.taken.set(path, taken);
-    }
+    this.pathless = contrast.pathless;
+    this.paths = [...at.b, ...at.a.filter(({ id }) => contrast.b.totals.inputs[id] === 0)];
+    measure(contrast, this.paths, (path) => this.eventsOn(path));
   }
 
-  get events(): Event[] {
-    return [this.called, ...this.statements.values(), ...this.conditions.values(), ...this.outcomes.values()];
+  /** Worked out at each call: kept for all paths, they would be most of a comparison's memory. */
+  eventsOn(path: RanPath): Event[] {
+    const events = [this.called];
+    for (const index of path.statements) events.push(this.statementSite(index));
+    for (const outcome of this.outcomesOn(path)) events.push(outcome, outcome.site);
+    return events;
   }
 
-  /** Call it once the events are measured. `inner` are the functions written directly within this one. */
+  /** In the order that the path took them. */
+  outcomesOn({ arms, steps }: RanPath): Outcome[] {
+    if (this.pathless) return arms.map((arm) => this.armOutcome(arm));
+    const outcomes: Outcome[] = [];
+    for (const step of steps)
+      if (step.kind === 'decision' || step.statement >= 0) outcomes.push(this.stepOutcome(step));
+    return outcomes;
+  }
+
+  /** `inner` are the functions written directly within this one. */
   findLines(inner: UnitContrast['unit'][]): void {
     const { file } = this.at;
     const ran = [...this.statements.values(), ...this.conditions.values()]

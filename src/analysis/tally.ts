@@ -42,13 +42,13 @@ export class Runners {
     this.touched = new Uint32Array(inputs.length);
   }
 
-  /** Visits the index of each input that ran any of the paths, with the bits of those that it ran. No `bitsOf` is 0. */
-  forEach(ids: number[], bitsOf: (id: number) => number, visit: (input: number, bits: number) => void): void {
+  /** Visits the index of each input that ran any of the paths, with the union of their `bitsByPath`, which are not 0. */
+  forEach(ids: number[], bitsByPath: number[], visit: (input: number, bits: number) => void): void {
     const { starts, members, masks, touched } = this;
     let size = 0;
-    for (const id of ids) {
-      const bits = bitsOf(id);
-      for (let at = starts[id], end = starts[id + 1]; at < end; at++) {
+    for (let index = 0; index < ids.length; index++) {
+      const bits = bitsByPath[index];
+      for (let at = starts[ids[index]], end = starts[ids[index] + 1]; at < end; at++) {
         const input = members[at];
         if (masks[input] === 0) touched[size++] = input;
         masks[input] |= bits;
@@ -66,7 +66,7 @@ export class Runners {
     const inputs: number[] = [];
     this.forEach(
       ids,
-      () => 1,
+      ids.map(() => 1),
       (input) => inputs.push(input),
     );
     return inputs;
