@@ -18,10 +18,6 @@ interface StoredHeader extends ProfileHeader {
 /** All of a profile but its inputs, which are most of its size. */
 export type ProfileHead = Omit<Profile, 'inputs'>;
 
-export function encodeProfile({ inputs, ...head }: Profile): Buffer {
-  return Buffer.concat([...encodeLines(head, inputs.length, inputs)]);
-}
-
 /** The stored bytes piece by piece, taking one input at a time. */
 export function* encodeLines(
   head: ProfileHead,
@@ -46,8 +42,8 @@ export function* encodeLines(
 }
 
 /** `file` names the profile in errors. */
-export function decodeProfile(bytes: Buffer | Iterable<Buffer>, file: string): Profile {
-  const reader = new ProfileReader(Buffer.isBuffer(bytes) ? [bytes] : bytes, file);
+export function decodeProfile(chunks: Iterable<Buffer>, file: string): Profile {
+  const reader = new ProfileReader(chunks, file);
   return { ...reader.head(), inputs: [...reader.inputs()] };
 }
 

@@ -1,11 +1,10 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeAtomically } from '../common/files';
-import { messageOf, UsageError } from '../common/usage-error';
-import { decodeProfile, encodeProfile } from './format';
+import { UsageError } from '../common/usage-error';
+import { decodeProfile, encodeLines } from './format';
 import type { Profile } from './profile';
 import { PROFILE_EXTENSION, StoreFolder } from './store-folder';
-import { withChunks } from './streams';
+import { withChunks, writeChunks } from './streams';
 
 export { DEFAULT_STORE, PROFILE_EXTENSION, type StoreOptions } from './store-folder';
 
@@ -50,16 +49,8 @@ export class Store extends StoreFolder {
   write(profile: Profile): void {
     this.folder();
     const path = this.fileOf(profile.name);
-    try {
-      writeAtomically(path, encodeProfile(profile));
-    } catch (error) {
-      throw new UsageError(
-        `the profile could not be saved, and any earlier one is unchanged: ${messageOf(error)}`,
-        {
-          file: this.shown(path),
-        },
-      );
-    }
+    const { inputs, ...head } = profile;
+    writeChunks(path, encodeLines(head, inputs.length, inputs), this.shown(path));
   }
 }
 

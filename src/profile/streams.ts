@@ -44,7 +44,7 @@ export function writeChunks(path: string, chunks: Iterable<Buffer>, shownAs: str
   const draft = `${path}.${crypto.randomUUID()}`;
   try {
     withFile(draft, 'wx', (file) => {
-      for (const chunk of chunks) writeFileSync(file, chunk);
+      for (const chunk of joined(chunks)) writeFileSync(file, chunk);
       fsyncSync(file);
     });
     renameSync(draft, path);
@@ -54,6 +54,19 @@ export function writeChunks(path: string, chunks: Iterable<Buffer>, shownAs: str
     const reason = `the profile could not be saved, and any earlier one is unchanged: ${messageOf(error)}`;
     throw new UsageError(reason, { file: shownAs });
   }
+}
+
+/** A write for each short line would cost more than its bytes do. */
+function* joined(pieces: Iterable<Buffer>): Generator<Buffer> {
+  const waiting: Buffer[] = [];
+  let bytes = 0;
+  for (const piece of pieces) {
+    waiting.push(piece);
+    if ((bytes += piece.length) < CHUNK_BYTES) continue;
+    yield Buffer.concat(waiting.splice(0));
+    bytes = 0;
+  }
+  yield Buffer.concat(waiting);
 }
 
 function withFile<T>(path: string, flags: string, use: (file: number) => T): T {

@@ -2,16 +2,20 @@ import { readFileSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { decodeProfile, encodeProfile, FORMAT_VERSION, ProfileReader } from '../../src/profile/format';
+import { decodeProfile, encodeLines, FORMAT_VERSION, ProfileReader } from '../../src/profile/format';
 import { cliJson, project } from '../support';
 
 const STORED = readFileSync(new URL('fixtures/format-1.profile', import.meta.url));
 const SEEDED = { seed: 20_000_101, numRuns: 400 };
 const index = fc.nat(STORED.length - 1);
 
+const decode = (bytes, file) => decodeProfile([bytes], file);
+const encodeProfile = ({ inputs, ...head }: any) =>
+  Buffer.concat([...encodeLines(head, inputs.length, inputs)]);
+
 function outcomeOf(bytes) {
   try {
-    decodeProfile(bytes, 'x.profile');
+    decode(bytes, 'x.profile');
     return 'opened';
   } catch (error: any) {
     return error.name === 'UsageError' && error.place.file === 'x.profile' ? 'refused' : error;
@@ -42,9 +46,9 @@ test('a profile of format 1 opens, without its source, and means what it did', (
 });
 
 test('a profile reads the same in chunks of any size, and survives being written back', () => {
-  const profile = decodeProfile(STORED, 'x');
+  const profile = decode(STORED, 'x');
   const rewritten = encodeProfile(profile);
-  expect(decodeProfile(rewritten, 'x')).toEqual(profile);
+  expect(decode(rewritten, 'x')).toEqual(profile);
   fc.assert(
     fc.property(fc.array(index, { maxLength: 40 }), (cuts) => {
       const ends = [...cuts.sort((a, b) => a - b), STORED.length];
@@ -86,14 +90,14 @@ test('wrong values under a right checksum never crash the reader', () => {
 test('a newer version is refused by its number, and an added field is not', () => {
   const [header, ...rest] = storedLines();
   const changed = (fields) => withChecksum([JSON.stringify({ ...JSON.parse(header), ...fields }), ...rest]);
-  expect(() => decodeProfile(changed({ version: FORMAT_VERSION + 1 }), 'x')).toThrow(
+  expect(() => decode(changed({ version: FORMAT_VERSION + 1 }), 'x')).toThrow(
     `format version ${FORMAT_VERSION + 1}`,
   );
   expect(outcomeOf(changed({ later: true }))).toBe('opened');
 });
 
 test('a spectrum reads as JSON would, whatever its numbers and the fields around it', () => {
-  const profile = decodeProfile(STORED, 'x');
+  const profile = decode(STORED, 'x');
   const count = fc.oneof(fc.nat(), fc.maxSafeInteger(), fc.constantFrom(2 ** 53 + 2, 1e21, 0.5));
   const lookAlike = { first: 1, gaps: [7], counts: [8] };
   const info = fc.constantFrom({}, { name: JSON.stringify(lookAlike) }, { details: lookAlike });
@@ -101,7 +105,7 @@ test('a spectrum reads as JSON would, whatever its numbers and the fields around
     fc.property(fc.array(count, { maxLength: profile.paths.length }), info, (counts, fields) => {
       const spectrum = { ids: Uint32Array.from(counts.keys()), counts: Float64Array.from(counts) };
       const inputs = [{ ...profile.inputs[0], ...fields, spectrum }, ...profile.inputs];
-      expect(decodeProfile(encodeProfile({ ...profile, inputs }), 'x').inputs).toEqual(inputs);
+      expect(decode(encodeProfile({ ...profile, inputs }), 'x').inputs).toEqual(inputs);
     }),
     SEEDED,
   );
@@ -111,7 +115,7 @@ test('a spectrum reads as JSON would, whatever its numbers and the fields around
     { counts, gaps, ...rest },
     { ...rest, gaps, counts, later: [1] },
   ]) {
-    expect(decodeProfile(withChecksum([...lines, JSON.stringify(line)]), 'x').inputs.at(-1)).toMatchObject(
+    expect(decode(withChecksum([...lines, JSON.stringify(line)]), 'x').inputs.at(-1)).toMatchObject(
       profile.inputs.at(-1)!,
     );
   }

@@ -72,7 +72,7 @@ export class Analyst {
 
   open(file: string): void {
     this.stored = { bytes: Buffer.concat([...readChunks(file, file)]), file };
-    this.subject = new Subject(decodeProfile(this.stored.bytes, file));
+    this.subject = new Subject(decodeProfile([this.stored.bytes], file));
   }
 
   /** Counts coverage, which most other questions need. */

@@ -7,7 +7,7 @@ import type { Compared, ComparerTask } from './comparer';
 import { packed } from './packed';
 
 const { bytes, file, sets } = workerData as ComparerTask;
-const profile = decodeProfile(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), file);
+const profile = decodeProfile([Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)], file);
 const comparison = compareSets(profile, ...sets);
 parentPort!.postMessage({
   comparison,
