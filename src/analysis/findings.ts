@@ -9,7 +9,7 @@ import { findPartings, nearestPath, prefixStep, stepAt, toldDepths } from './par
 import { armStep } from './words';
 
 /** The ratio of runs per input from which a shared path is a finding, as in the paper. */
-export const RATE_RATIO = 100;
+const RATE_RATIO = 100;
 
 export interface Finding {
   kind: DivergenceKind;

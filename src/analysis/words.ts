@@ -25,11 +25,6 @@ export function stepOutcome(unit: Unit, step: Step): string {
   return step.kind === 'decision' ? unit.conditions[step.condition].outcomes[step.outcome] : 'interrupted';
 }
 
-/** Such as "`end < start` false". */
-export function stepWords(source: string, unit: Unit, step: Step): string {
-  return `\`${sourceWords(source, stepSpan(unit, step))}\` ${stepOutcome(unit, step)}`;
-}
-
 /** Such as `1 input` or `3 inputs`. */
 export function counted(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;

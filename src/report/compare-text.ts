@@ -4,6 +4,7 @@ import { groupBy } from '../common/group-by';
 import { counted } from '../analysis/words';
 import type { Profile } from '../profile/profile';
 import { codeFrame } from './code-frame';
+import { indented } from './indented';
 import { type Colors, colorsFor, noteLines, printable, tableLines, type TextOptions } from './terminal';
 
 export interface ComparisonTextOptions extends TextOptions {
@@ -43,7 +44,7 @@ export function comparisonText(
     ]);
   }
   if (suspects.length > 0 && (divergences.length > 0 || sets[1] === 'failed')) {
-    sections.push([colors.bold('Suspect lines'), ...indented(suspectLines(suspects, top))]);
+    sections.push([colors.bold('Suspect lines'), ...underHeading(suspectLines(suspects, top))]);
   }
   return sections
     .filter(({ length }) => length > 0)
@@ -98,8 +99,9 @@ function storySections(
   const [a, b] = sets;
   const share = (name: string): string => `${formatCount(inputCounts[name])} of ${formatCount(sizes[name])}`;
   const heading = `${label} ${file}:${line} in ${first.function}${kind === 'rate' ? ' (same path, different rate)' : ''}`;
+  const told = new Set(story);
   const effects = divergences.filter(
-    ({ causedBy }) => causedBy !== undefined && story.includes(divergences[causedBy]),
+    ({ causedBy }) => causedBy !== undefined && told.has(divergences[causedBy]),
   );
 
   const facts = [['Evidence:', `${share(b)} against ${share(a)} ("${b}" against "${a}")`]];
@@ -121,10 +123,10 @@ function storySections(
     ]),
   );
   return [
-    [colors.bold(printable(heading)), ...indented([printable(summary)])],
-    indented(codeFrame(profile.files[first.fileIndex], first.span, colors)),
-    indented(prefixLines(first)),
-    indented(tableLines(facts)),
+    [colors.bold(printable(heading)), ...underHeading([printable(summary)])],
+    underHeading(codeFrame(profile.files[first.fileIndex], first.span, colors)),
+    underHeading(prefixLines(first)),
+    underHeading(tableLines(facts)),
   ];
 }
 
@@ -153,6 +155,7 @@ function listRows(label: string, items: string[], total = items.length): string[
   return [...items.slice(0, LISTED), ...rest].map((item, index) => [index === 0 ? label : '', item]);
 }
 
-function indented(lines: string[]): string[] {
-  return lines.map((line) => `   ${line}`);
+/** Under the text of a numbered heading. */
+function underHeading(lines: string[]): string[] {
+  return indented(lines, 3);
 }

@@ -1,7 +1,17 @@
-import type { Change, ChangeKind, Failure, Impact, ImpactRun, Parting } from '../analysis/impact/result';
+import type {
+  AffectedInput,
+  Change,
+  ChangeKind,
+  Failure,
+  Impact,
+  ImpactRun,
+  Parting,
+} from '../analysis/impact/result';
 import type { CoverageOrder } from '../analysis/impact/subset';
 import type { BaseComparison } from '../analysis/impact/versions';
 import { counted } from '../analysis/words';
+import { addTo } from '../common/group-by';
+import { indented } from './indented';
 import { colorsFor, noteLines, printable, tableLines, type TextOptions } from './terminal';
 
 const MOST_LISTED = 50;
@@ -25,7 +35,6 @@ export const CHANGE_WORDS: Record<ChangeKind, string> = {
 
 const placeOf = ({ file, line }: { file?: string; line?: number }): string =>
   [file, line].filter(Boolean).join(':');
-const indented = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
 const cellsOf = (change: Change): string[] => [
   change.id,
   CHANGE_WORDS[change.kind],
@@ -38,14 +47,21 @@ function shortened(rows: string[][], right?: number[]): string[] {
   return indented([...tableLines(rows.slice(0, MOST_LISTED), right), ...more]);
 }
 
+export function affectedByChange(affected: AffectedInput[]): Map<string, AffectedInput[]> {
+  const byChange = new Map<string, AffectedInput[]>();
+  for (const input of affected) for (const id of input.changes) addTo(byChange, id, input);
+  return byChange;
+}
+
 export function impactText(
   { profile, changes, affected, total, notes }: Impact,
   options: TextOptions = {},
 ): string {
   const { bold } = colorsFor(options);
+  const byChange = affectedByChange(affected);
   const rowOf = (change: Change): string[] => [
     ...cellsOf(change),
-    counted(affected.filter((input) => input.changes.includes(change.id)).length, 'input'),
+    counted(byChange.get(change.id)?.length ?? 0, 'input'),
     change.needs.length > 0 ? `needs ${change.needs.join(', ')}` : '',
   ];
   return [
@@ -77,6 +93,7 @@ export function partingWords(parting: Omit<Parting, 'count' | 'countBefore'>): s
 export function impactRunText(result: ImpactRun, options: TextOptions = {}): string {
   const { bold, red } = colorsFor(options);
   const { changes, failures, ran, total, notes } = result;
+  const byId = new Map(changes.map((change) => [change.id, change]));
   const linesOf = (failure: Failure): string[] => [
     '',
     `${red(failure.was === 'failed' ? 'Still failing' : 'Failing')}: ${bold(printable(failure.name))}  ${printable(placeOf(failure))}`,
@@ -84,12 +101,7 @@ export function impactRunText(result: ImpactRun, options: TextOptions = {}): str
       ...(failure.failure ? [printable(failure.failure.trim().split('\n')[0])] : []),
       ...(failure.parting ? [`Parts from its earlier path at ${partingWords(failure.parting)}`] : []),
       failure.changes.length > 0 ? 'Affecting changes, best suspect first:' : 'It ran none of the changes.',
-      ...shortened(
-        failure.changes.map(({ id, reason }) => [
-          ...cellsOf(changes.find((change) => change.id === id)!),
-          reason,
-        ]),
-      ),
+      ...shortened(failure.changes.map(({ id, reason }) => [...cellsOf(byId.get(id)!), reason])),
     ]),
   ];
   return [

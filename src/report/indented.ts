@@ -1,3 +1,3 @@
-export function indented(lines: string[]): string[] {
-  return lines.map((line) => `  ${line}`);
+export function indented(lines: string[], spaces = 2): string[] {
+  return lines.map((line) => ' '.repeat(spaces) + line);
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { untestedPaths } from '../../src/analysis/untested';
-import { stepWords } from '../../src/analysis/words';
+import { sourceWords, stepOutcome, stepSpan } from '../../src/analysis/words';
 import { pathsOf } from '../../src/graph/paths';
 import { spelledKey } from '../../src/graph/spelled';
 import { instrument } from '../../src/instrument/instrument';
@@ -11,7 +11,10 @@ function functionOf(body) {
   const source = `function f(a, b, c) {\n${body}\n}`;
   const unit = instrument(source, 'f.js').units[1];
   const paths = pathsOf(unit);
-  const words = (steps) => steps.map((step) => stepWords(source, unit, step)).join(', ');
+  const words = (steps) =>
+    steps
+      .map((step) => `\`${sourceWords(source, stepSpan(unit, step))}\` ${stepOutcome(unit, step)}`)
+      .join(', ');
   const all = () => Array.from({ length: paths.numbering.size }, (_, number) => number);
   const numberOf = (text) =>
     all().find(

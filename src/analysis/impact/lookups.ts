@@ -19,7 +19,7 @@ export function isImplicit(project: Project, file: SourceFile, owner: string, ke
 }
 
 /** The classes that `heir` extends, found by name. Undefined if one of them is not in the project. */
-export function ancestorsOf(project: Project, heir: Tree, found: Tree[] = []): Tree[] | undefined {
+function ancestorsOf(project: Project, heir: Tree, found: Tree[] = []): Tree[] | undefined {
   const parent = kid(heir, 'superClass');
   if (!parent) return found;
   const name = chainOf(parent).at(-1);

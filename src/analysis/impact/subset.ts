@@ -5,8 +5,7 @@ import type { Input, Profile } from '../../profile/profile';
 import { pathById, unitOfPath } from '../counts';
 import { addTo } from './source-file';
 
-export const CRITERIA = ['statements', 'branches', 'paths'] as const;
-export type Criterion = (typeof CRITERIA)[number];
+export type Criterion = 'statements' | 'branches' | 'paths';
 
 export interface CoverageOrder {
   criterion: Criterion;

@@ -1,6 +1,6 @@
 import type { AffectedInput, Change, Failure, Impact, ImpactRun } from '../../analysis/impact/result';
 import { counted } from '../../analysis/words';
-import { CHANGE_WORDS, partingWords } from '../../report/impact-text';
+import { affectedByChange, CHANGE_WORDS, partingWords } from '../../report/impact-text';
 import { callOf } from '../commands';
 import { icon, noteRows, OUTCOME_ICONS, type Row } from '../views/rows';
 
@@ -19,8 +19,9 @@ export function impactRows(result: Impact | ImpactRun): Row[] {
           icon: icon('beaker'),
           children: affected.length > 0 ? () => affected.map(inputRow) : undefined,
         };
+  const byChange = affectedByChange(affected);
   const changeRows = changes.map((change): Row => {
-    const inputs = affected.filter((input) => input.changes.includes(change.id));
+    const inputs = byChange.get(change.id) ?? [];
     const children = inputs.length > 0 ? () => inputs.map(inputRow) : undefined;
     return {
       ...changeRow(change, counted(inputs.length, 'input')),
