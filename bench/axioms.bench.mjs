@@ -1,12 +1,10 @@
-// Where the axioms rank a seeded fault, and the time and memory of many tests.
-import { execFileSync } from 'node:child_process';
+// Where the axioms rank a seeded fault.
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { printTable, ROOT, workFolder } from './support.mjs';
 
-const API = join(ROOT, 'dist/api.cjs');
-const { axioms } = createRequire(import.meta.url)(API);
+const { axioms } = createRequire(import.meta.url)(join(ROOT, 'dist/api.cjs'));
 const cwd = workFolder('axioms');
 cpSync(join(ROOT, 'test/inputs/axioms/fixtures/ring'), cwd, { recursive: true });
 cpSync(join(ROOT, 'examples/axioms'), cwd, { recursive: true });
@@ -67,38 +65,4 @@ for (const { file, module, repair, faults } of TYPES) {
   }
 }
 printTable([['Line', 'Fault', 'Rank, all axioms', 'Rank, by failing axiom'], ...rows]);
-console.log(
-  `\nIn the top 5 over all axioms: ${rows.filter((row) => row[2] <= 5).length} of ${rows.length}\n`,
-);
-
-writeFileSync(join(cwd, 'sum.signatures'), 'int add (int, int)');
-writeFileSync(join(cwd, 'sum.axioms'), 'associates add(add(int a, int b), int c) == add(a, add(b, c))');
-writeFileSync(
-  join(cwd, 'sum.cjs'),
-  `let calls = 0;
-  exports.add = (a, b) => {
-    if (++calls % 100000 === 0) require('node:fs').writeFileSync('peak.txt', String(process.resourceUsage().maxRSS));
-    return a + b;
-  };`,
-);
-function measure(vectors) {
-  writeFileSync(
-    join(cwd, 'sum.vectors'),
-    Array.from({ length: vectors }, (_, index) => `n${index} ${index}`).join('\n'),
-  );
-  const script = `require(process.argv[1]).axioms({ file: 'sum.axioms' })
-    .then(() => console.log(performance.now() / 1000, process.resourceUsage().maxRSS))`;
-  const [seconds, peak] = execFileSync(process.execPath, ['-e', script, API], { cwd, encoding: 'utf8' })
-    .split(' ')
-    .map(Number);
-  return [
-    vectors ** 3,
-    seconds,
-    Math.round(peak / 1024),
-    Math.round(Number(readFileSync(join(cwd, 'peak.txt'), 'utf8')) / 1024),
-  ];
-}
-printTable([
-  ['Tests', 'Seconds', 'Peak MB, command', 'Peak MB, test process'],
-  ...[47, 100, 215].map(measure),
-]);
+console.log(`\nIn the top 5 over all axioms: ${rows.filter((row) => row[2] <= 5).length} of ${rows.length}`);

@@ -1,6 +1,6 @@
-// The slowdown and memory of `shared` on async workloads, what it says of two real libraries, and a long trace.
+// The slowdown and memory of `shared` on async workloads, and what it says of two real libraries.
 import { execFileSync } from 'node:child_process';
-import { closeSync, cpSync, openSync, readFileSync, writeFileSync, writeSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CLI, geometricMean, installed, median, printTable, ROOT } from './support.mjs';
 
@@ -15,8 +15,8 @@ const includes = ['*.mjs', 'node_modules/p-queue', 'node_modules/generic-pool'].
 const node = (args) =>
   execFileSync(process.execPath, args, { cwd: dir, encoding: 'utf8', maxBuffer: 2 ** 28 });
 
-function measure(name, isWatched, scale = 1) {
-  const script = [`${name}.mjs`, 'figures.json', String(scale)];
+function measure(name, isWatched) {
+  const script = [`${name}.mjs`, 'figures.json', '1'];
   const output = node(
     isWatched ? [CLI, 'shared', '--json', ...includes, '--', process.execPath, ...script] : script,
   );
@@ -65,33 +65,3 @@ printTable([
 console.log(`\nGeometric mean slowdown: ${geometricMean(results.map(({ ms }) => ratio(ms))).toFixed(2)}\n`);
 for (const { name, state } of results)
   for (const { message } of state.hazards) console.log(`- ${name}: ${message}`);
-console.log(
-  `bare-awaits at ten times the size: peak ${Math.round(measure('bare-awaits', true, 10).megabytes)} MB\n`,
-);
-
-function readTrace(rows) {
-  writeFileSync(
-    join(dir, 'shared.txt'),
-    Array.from({ length: 200 }, (_, index) => `v${index},{${1000 + index}},INT;\r\n`).join(''),
-  );
-  const trace = openSync(join(dir, 'trace.txt'), 'w');
-  const row = (index) =>
-    `09:41:17:647,${index % 20},${index % 3 ? 'LOAD' : 'STORE'},,${1000 + (index % 211)},INT;,${index},main.c,${index % 211}\r\n`;
-  for (let start = 0; start < rows; start += 10_000)
-    writeSync(trace, Array.from({ length: 10_000 }, (_, index) => row(start + index)).join(''));
-  closeSync(trace);
-  const script = `require(process.argv[1]).shared({ variables: 'shared.txt', trace: 'trace.txt' })
-    .then(() => console.log(performance.now() / 1000, process.resourceUsage().maxRSS / 1024))`;
-  return [
-    rows,
-    ...node(['-e', script, join(ROOT, 'dist/api.cjs')])
-      .split(' ')
-      .map(Number),
-  ];
-}
-printTable([
-  ['Trace rows', 'Seconds', 'Peak MB'],
-  readTrace(100_000),
-  readTrace(1_000_000),
-  readTrace(3_000_000),
-]);

@@ -38,6 +38,10 @@ export function median(values) {
 
 /** Prints a Markdown table; the first row is its head. */
 export function printTable([head, ...rows]) {
+  for (const row of [head, head.map(() => '---'), ...rows]) printRow(row);
+}
+
+export function printRow(row) {
   const cell = (value) => (typeof value === 'number' && !Number.isInteger(value) ? value.toFixed(2) : value);
-  for (const row of [head, head.map(() => '---'), ...rows]) console.log(`| ${row.map(cell).join(' | ')} |`);
+  console.log(`| ${row.map(cell).join(' | ')} |`);
 }
