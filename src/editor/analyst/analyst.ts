@@ -128,7 +128,8 @@ export class Analyst {
   private async reportLines(): Promise<Uint8Array[]> {
     this.prepareReport();
     await this.comparing;
-    const compared = this.compared?.forPage ?? comparisonData(this.subject.profile, undefined).map(packed);
+    const compared =
+      (await this.compared?.forPage) ?? comparisonData(this.subject.profile, undefined).map(packed);
     return [...this.profileForPage!, ...compared];
   }
 

@@ -1,4 +1,4 @@
-import { once } from 'node:events';
+import { on } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import type { Comparison } from '../../analysis/comparison';
 import { bundlePath } from '../../common/files';
@@ -11,13 +11,18 @@ export interface ComparerTask {
 }
 
 export interface Compared {
+  /** With only the first suspects. */
   comparison: Comparison;
-  /** Its `comparisonData`, packed. */
-  forPage: Uint8Array[];
+  /** Its `comparisonData`, packed, which the findings don't wait for. */
+  forPage: Promise<Uint8Array[]>;
 }
 
 export async function compareInWorker(task: ComparerTask): Promise<Compared> {
-  const worker = new Worker(bundlePath('editor-comparer.cjs'), { workerData: task });
-  const [compared] = (await once(worker, 'message')) as [Compared];
-  return compared;
+  const messages = on(new Worker(bundlePath('editor-comparer.cjs'), { workerData: task }), 'message');
+  const next = async <Message>(): Promise<Message> => ((await messages.next()).value as [Message])[0];
+  const comparison = await next<Comparison>();
+  const forPage = next<Uint8Array[]>();
+  // Its failure shows when the report is asked for.
+  forPage.catch(() => {});
+  return { comparison, forPage };
 }
