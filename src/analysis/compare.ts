@@ -1,7 +1,7 @@
 import { UsageError } from '../common/usage-error';
 import { pathsOf } from '../graph/paths';
 import type { Profile } from '../profile/profile';
-import type { Comparison } from './comparison';
+import type { Comparison, Divergence, Suspect } from './comparison';
 import { type Contrast, contrastOf, type NamedInputs, RAN_BY } from './contrast';
 import { cutNote } from './coverage';
 import { divergencesOf } from './divergence';
@@ -23,15 +23,26 @@ export function compareInputs(profile: Profile, first: NamedInputs, second: Name
   const contrast = contrastOf(profile, first, second);
   const { a, b } = contrast;
   const suspects = suspectsOf(contrast);
+  const divergences = divergencesOf(contrast, suspects);
   return {
     sets: [a.name, b.name],
     sizes: { [a.name]: a.inputs.length, [b.name]: b.inputs.length },
     only: { [a.name]: countOnly(contrast, 'a', 'b'), [b.name]: countOnly(contrast, 'b', 'a') },
     pathless: contrast.pathless,
-    divergences: divergencesOf(contrast, suspects),
+    startWith: isTelling(contrast, divergences.at(0), suspects.at(0)) ? 'divergences' : 'suspects',
+    divergences,
     suspects,
     notes: [...profile.notes, ...caveats(contrast)],
   };
+}
+
+/** A faulty function often has no divergence. The first one then lies elsewhere, and few inputs show it. */
+function isTelling({ profile, b }: Contrast, first?: Divergence, best?: Suspect): boolean {
+  if (!first || first.kind === 'rate') return false;
+  if (first.inputCounts[b.name] > b.inputs.length / 2) return true;
+  const { lines, units } = profile.files[first.fileIndex];
+  const { start, end } = units[first.unitIndex];
+  return best?.file === first.file && lines.lineAt(start) <= best.line && best.line <= lines.lineAt(end);
 }
 
 function countOnly(contrast: Contrast, side: 'a' | 'b', other: 'a' | 'b'): Comparison['only'][string] {

@@ -12,6 +12,8 @@ export interface Comparison {
   only: Record<string, { statements: number; branches: number; paths: number }>;
   /** Some inputs were imported, so that only statements and branches were compared. */
   pathless: boolean;
+  /** Which list to read first. `suspects` when there is no divergence, or the first one looks incidental. */
+  startWith: 'divergences' | 'suspects';
   /** Best first. A finding that another one causes comes after all that have no known cause. */
   divergences: Divergence[];
   /** One entry for each line that B ran, best first. */

@@ -21,7 +21,7 @@ export function comparisonText(
   comparison: Comparison,
   options: ComparisonTextOptions = {},
 ): string {
-  const { sets, sizes, divergences, suspects, notes } = comparison;
+  const { sets, sizes, startWith, divergences, suspects, notes } = comparison;
   const { top = DEFAULT_TOP } = options;
   const colors = colorsFor(options);
   const [a, b] = sets.map((name) => `"${printable(name)}" (${counted(sizes[name], 'input')})`);
@@ -34,7 +34,19 @@ export function comparisonText(
       [kind, file, span.start, prefix.at(-1)?.outcome].join(),
     ).values(),
   ];
-  if (!divergences.some(({ kind }) => kind !== 'rate')) sections.push(noDivergenceLines(comparison));
+  const hasOnlyRates = divergences.every(({ kind }) => kind === 'rate');
+  if (hasOnlyRates) sections.push(noDivergenceLines(comparison));
+  const isRanked = suspects.length > 0 && (divergences.length > 0 || sets[1] === 'failed');
+  const ranking = isRanked
+    ? [colors.bold('Suspect lines'), ...underHeading(suspectLines(suspects, top))]
+    : [];
+  if (startWith === 'suspects') {
+    sections.push(ranking);
+    if (isRanked && stories.length > 0)
+      sections.push([
+        colors.bold(hasOnlyRates ? 'Differences in rate' : 'Divergences, which may be incidental'),
+      ]);
+  }
   stories.slice(0, top).forEach((story, index) => {
     sections.push(...storySections(profile, comparison, story, `${index + 1}.`, colors));
   });
@@ -43,9 +55,7 @@ export function comparisonText(
       `${counted(stories.length - top, 'more finding')}: see them with --top ${stories.length} or --json.`,
     ]);
   }
-  if (suspects.length > 0 && (divergences.length > 0 || sets[1] === 'failed')) {
-    sections.push([colors.bold('Suspect lines'), ...underHeading(suspectLines(suspects, top))]);
-  }
+  if (startWith === 'divergences') sections.push(ranking);
   return sections
     .filter(({ length }) => length > 0)
     .map((lines) => `${lines.join('\n')}\n`)

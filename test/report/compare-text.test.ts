@@ -89,3 +89,49 @@ test("users' text can't reach the terminal as escapes, and notes are shown", () 
     expect(output.replaceAll('\n', '')).not.toMatch(/\p{Cc}/u);
   }
 });
+
+test('the suspects come first when the divergences are rates, or lie elsewhere and are shown by few', () => {
+  const source = `function pad(n) {
+  for (let left = n; left > 0; left--) globalThis.padding = left;
+  if (n < 0) globalThis.negative = true;
+}
+function f(cents, n) {
+  pad(n);
+  if (cents % 2) return Math.floor(cents / 2);
+  return cents / 2;
+}`;
+  const { profile } = profiled(source, {
+    usual: [
+      [2, 2],
+      [4, 2],
+      [6, 2],
+      [8, 2],
+      [1, 2],
+    ],
+    slow: [
+      [3, 500],
+      [5, 2],
+      [7, 2],
+    ],
+    mixed: [
+      [3, -1],
+      [5, 2],
+      [7, 2],
+      [9, 2],
+      [11, 2],
+    ],
+    negative: [
+      [2, -1],
+      [4, -1],
+      [6, 2],
+    ],
+  });
+  const headings = (set) => textOf(profile, 'usual', set).match(/^(Suspect lines|Di.*|1\. \S+)/gm);
+  expect(headings('slow')).toEqual(['Suspect lines', 'Differences in rate', '1. f.js:2']);
+  expect(headings('mixed')).toEqual(['Suspect lines', 'Divergences, which may be incidental', '1. f.js:2']);
+  expect(headings('negative')).toEqual(['1. f.js:2', 'Suspect lines']);
+  expect(compareSets(profile, 'usual', 'mixed')).toMatchObject({
+    startWith: 'suspects',
+    suspects: { 0: { line: 7 } },
+  });
+});

@@ -40,7 +40,7 @@ export class DivergencesSection implements Section {
   }
 
   render(container: HTMLElement): void {
-    const { divergences, found, sets } = this.comparison;
+    const { divergences, found, sets, startWith, suspects } = this.comparison;
     if (divergences.length === 0) return this.renderNone(container);
     const search = (matches?: Matcher): void =>
       this.list!.show(
@@ -58,6 +58,15 @@ export class DivergencesSection implements Section {
           h('b', {}, sets[0]),
           ', most telling first.',
         ),
+        startWith === 'suspects' &&
+          suspects.length > 0 &&
+          h(
+            'p.hint',
+            {},
+            'These may be incidental. Start with the first suspect, ',
+            this.context.placeLink(suspects[0]),
+            '.',
+          ),
         found.divergences > divergences.length &&
           h('p.hint', {}, `The first ${formatCount(divergences.length)} are listed.`),
         divergences.length >= SEARCH_FROM && searchBox('Find a function or file', search),

@@ -8,7 +8,7 @@ import type { Some, Subject } from './subject';
 
 const MOST_FINDINGS = 200;
 const MOST_STEPS = 40;
-const MOST_SUSPECTS = 30;
+export const MOST_SUSPECTS = 30;
 
 export interface Finding {
   /** Its rank, from 0. */
@@ -40,22 +40,24 @@ export interface SuspectLine {
 
 export interface Findings {
   sets: [string, string];
+  startWith: Comparison['startWith'];
   divergences: Some<Finding>;
   suspects: SuspectLine[];
   notes: string[];
 }
 
 export function findingsOf(subject: Subject, comparison: Comparison): Findings {
-  const { sets, divergences, suspects, notes } = comparison;
+  const { sets, startWith, divergences, suspects, notes } = comparison;
   const { files } = subject.profile;
   return {
     sets,
+    startWith,
     notes: notes.slice(0, 20),
     divergences: {
       items: divergences.slice(0, MOST_FINDINGS).map((_, index) => findingOf(subject, comparison, index)),
       total: divergences.length,
     },
-    suspects: suspects.slice(0, MOST_SUSPECTS).map(({ file: path, line, reason }) => {
+    suspects: suspects.map(({ file: path, line, reason }) => {
       const file = files.findLastIndex((each) => each.path === path);
       const span = subject.lineSpan(file, line);
       return { spot: subject.spot(file, span), code: sourceWords(files[file].source, span), reason };

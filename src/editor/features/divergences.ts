@@ -21,9 +21,11 @@ export const divergences: Feature = ({ profiles, litPath, report }) => {
     const profile = profiles.current;
     const findings = profile?.findings;
     const total = findings?.divergences.total ?? 0;
+    const advice =
+      findings?.startWith === 'suspects' ? 'These may be incidental: start with Suspect Lines.' : undefined;
     tree.view.description = findings && `${findings.sets[1]} against ${findings.sets[0]}`;
     tree.view.badge = { value: total, tooltip: counted(total, 'divergence') };
-    tree.view.message = profile && total === 0 ? nothingFound(profile) : undefined;
+    tree.view.message = profile && total === 0 ? nothingFound(profile) : advice;
     tree.show(
       findings ? [...findingRows(profile, findings, undefined), ...moreRows(findings.divergences)] : [],
     );
