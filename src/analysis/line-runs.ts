@@ -1,4 +1,6 @@
+import { getOrAdd } from '../common/get-or-add';
 import type { Span } from '../common/lines';
+import { armMark, statementMark } from '../graph/graph';
 import { pathsOf } from '../graph/paths';
 import type { Unit } from '../graph/unit';
 import { type Input, type Profile, type ProfiledFile, setsOf } from '../profile/profile';
@@ -18,16 +20,23 @@ export interface LineRuns {
 /** One thing on a line that can run. */
 interface Part {
   unit: Unit;
-  ranOn(number: number): boolean;
+  /** A statement's or an arm's mark, or `CALL`. */
+  mark: number;
 }
+
+const CALL = -1;
 
 /** Which inputs ran a line, and how often. `file` is spelled as in the profile. */
 export function lineRuns(profile: Profile, { file, line }: Place): LineRuns {
   const parts = profile.files.map((each) => (each.path === file ? partsOnLine(each, line) : []));
+  const byUnit = new Map<Unit, Map<number, Part>>();
+  for (const part of parts.flat())
+    getOrAdd(byUnit, part.unit, () => new Map<number, Part>()).set(part.mark, part);
   const partsByPath = profile.paths.map((ref) => {
     if (parts[ref.file].length === 0) return undefined;
     const unit = profile.files[ref.file].units[ref.unit];
-    return parts[ref.file].filter((part) => part.unit === unit && part.ranOn(ref.number));
+    const byMark = byUnit.get(unit);
+    return byMark && [...marksOn(unit, ref.number)].flatMap((mark) => byMark.get(mark) ?? []);
   });
 
   const inputs: LineRuns['inputs'] = [];
@@ -38,7 +47,8 @@ export function lineRuns(profile: Profile, { file, line }: Place): LineRuns {
     const { ids, counts } = input.spectrum;
     const sums = new Map<Part, number>();
     for (let index = 0; index < ids.length; index++) {
-      partsByPath[ids[index]]?.forEach((part) => sums.set(part, (sums.get(part) ?? 0) + counts[index]));
+      const ran = partsByPath[ids[index]];
+      if (ran) for (const part of ran) sums.set(part, (sums.get(part) ?? 0) + counts[index]);
     }
     const count = [...sums.values()].reduce((most, sum) => Math.max(most, sum), 0);
     if (count === 0) continue;
@@ -52,6 +62,15 @@ export function lineRuns(profile: Profile, { file, line }: Place): LineRuns {
   return { hasCode, inputs, sets: [...sets.values()].filter(({ of }) => of > 0) };
 }
 
+function marksOn(unit: Unit, number: number): Set<number> {
+  const { statements, arms } = pathsOf(unit).decode(number);
+  return new Set([
+    ...(isCall(unit, number) ? [CALL] : []),
+    ...statements.map(statementMark),
+    ...arms.map(armMark),
+  ]);
+}
+
 /** The statements and functions that start on a line; else the arms that do; else what it is the middle of. */
 function partsOnLine({ units, lines }: ProfiledFile, line: number): Part[] {
   const text = lines.lineText(line);
@@ -59,15 +78,9 @@ function partsOnLine({ units, lines }: ProfiledFile, line: number): Part[] {
   const start = lines.offsetAt({ line, column: 0 });
   const startsHere = (span: Span): boolean => span.start >= start && span.start < start + text.length;
   const first = start + text.search(/\S/);
-  const statementPart = (unit: Unit, index: number): Part => ({
-    unit,
-    ranOn: (number) => pathsOf(unit).decode(number).statements.includes(index),
-  });
-  const armPart = (unit: Unit, index: number): Part => ({
-    unit,
-    ranOn: (number) => pathsOf(unit).decode(number).arms.includes(index),
-  });
-  const callPart = (unit: Unit): Part => ({ unit, ranOn: (number) => isCall(unit, number) });
+  const statementPart = (unit: Unit, index: number): Part => ({ unit, mark: statementMark(index) });
+  const armPart = (unit: Unit, index: number): Part => ({ unit, mark: armMark(index) });
+  const callPart = (unit: Unit): Part => ({ unit, mark: CALL });
 
   const near = units.filter((unit) => unit.start <= start + text.length && unit.end >= start);
   const starting = near.flatMap((unit) => [

@@ -26,13 +26,27 @@ export function inputsOfSet(profile: Profile, set: string): Input[] {
     : `no set is named "${set}"`;
   const known = sets.map(({ name, inputs }) => `${name} (${inputs})`).join(', ');
   const meaning = set === 'failed' ? ': no input failed' : '';
+  const isOneRun =
+    profile.origin.kind === 'command' && profile.inputs.filter(({ kind }) => kind === 'input').length === 1;
+  const advice = isOneRun
+    ? ' It holds one input. Compare that with a git revision, as in `compare --base HEAD`, or record two sets with `run --set NAME`.'
+    : '';
   throw new UsageError(
-    `${problem} in the profile "${profile.name}"${meaning}. Its sets, with their sizes: ${known}.`,
+    `${problem} in the profile "${profile.name}"${meaning}. Its sets, with their sizes: ${known}.${advice}`,
+  );
+}
+
+/** Refuses a profile of shared state, in which no code would seem to have run. */
+export function requireCounts({ name, details }: Profile): void {
+  if (!details?.shared) return;
+  throw new UsageError(
+    `the profile "${name}" is of shared state, and holds no counts. Name another with --profile.`,
   );
 }
 
 /** What counts for coverage: everything, or one set and the background work, such as loading. */
 export function inputsForCoverage(profile: Profile, set?: string): Input[] {
+  requireCounts(profile);
   if (set === undefined) return profile.inputs;
   const inputs = inputsOfSet(profile, set);
   // What was recorded here was no part of an imported run.

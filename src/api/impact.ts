@@ -6,6 +6,7 @@ import type { Impact, ImpactRun } from '../analysis/impact/result';
 import { selectInputs } from '../analysis/impact/selection';
 import { ProfileUpdate } from '../analysis/impact/update';
 import { type BaseComparison, compareVersions } from '../analysis/impact/versions';
+import { requireCounts } from '../analysis/sets';
 import { remembered } from '../common/remembered';
 import { UsageError } from '../common/usage-error';
 import { testDetailsOf } from '../hooks/runners/test-details';
@@ -146,5 +147,6 @@ export async function compareBase(options: BaseOptions): Promise<BaseComparison>
 const TEST_FOLDER = /(^|\/)(tests?|spec|__tests__|__mocks__|__snapshots__|fixtures)\//;
 
 function differenceFrom(profile: Profile, store: Store): Difference {
+  requireCounts(profile);
   return new Difference(profile, workingTree(store.cwd, store.dir, profile));
 }

@@ -9,3 +9,9 @@ export function lastAtMost(length: number, valueAt: (index: number) => number, t
   }
   return low;
 }
+
+/** In a list sorted by start, the index of the first that starts at `start` or later. */
+export function firstFrom(spans: { start: number }[], start: number): number {
+  if (spans.length === 0 || spans[0].start >= start) return 0;
+  return lastAtMost(spans.length, (index) => spans[index].start, start - 1) + 1;
+}

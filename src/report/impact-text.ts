@@ -10,7 +10,7 @@ import type {
 import type { CoverageOrder } from '../analysis/impact/subset';
 import type { BaseComparison } from '../analysis/impact/versions';
 import { counted } from '../analysis/words';
-import { addTo } from '../common/group-by';
+import { addTo, groupBy } from '../common/group-by';
 import { indented } from './indented';
 import { colorsFor, noteLines, printable, tableLines, type TextOptions } from './terminal';
 
@@ -134,7 +134,11 @@ export function baseComparisonText(
     divergence === undefined ? 'the same decisions' : partingWords(divergences[divergence]),
   ]);
   const title = `${inputs.length} of ${counted(total, 'input')} went differently than at ${printable(sets[0])}`;
-  const places = divergences.map((each) => [partingWords(each), counted(each.inputs.length, 'input')]);
+  // Different ways to one decision read alike.
+  const places = [...groupBy(divergences, partingWords)].map(([words, alike]) => [
+    words,
+    counted(new Set(alike.flatMap(({ inputs }) => inputs)).size, 'input'),
+  ]);
   const { bold } = colorsFor(options);
   return [
     bold(title),

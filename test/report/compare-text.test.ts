@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { compareSets } from '../../src/analysis/compare';
 import { comparisonText } from '../../src/report/compare-text';
 import { manyIfs, profiled, THREE_IFS } from '../analysis/profiled';
-import { cli, cliJson } from '../support';
+import { cli, cliJson, project } from '../support';
 
 const textOf = (profile, a, b, options?) => comparisonText(profile, compareSets(profile, a, b), options);
 
@@ -134,4 +134,23 @@ function f(cents, n) {
     startWith: 'suspects',
     suspects: { 0: { line: 7 } },
   });
+});
+
+test('a profile that cannot answer says what to do instead', () => {
+  const dir = project({
+    'main.js': 'process.exitCode = 1;',
+    'shop.js': 'let sold = 0;\nsetTimeout(() => sold++);',
+  });
+  cli(dir, ['run', '--', process.execPath, 'main.js']);
+  expect(cli(dir, ['compare'])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('compare --base'),
+  });
+  cli(dir, ['shared', 'shop.js']);
+  for (const command of ['coverage', 'impact']) {
+    expect(cli(dir, [command])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('holds no counts'),
+    });
+  }
 });

@@ -1,7 +1,8 @@
 /** Walks two versions of a file together, and finds the smallest pieces in which they differ. */
+import { addTo } from '../../common/group-by';
 import { remembered } from '../../common/remembered';
 import { matchInOrder } from './match';
-import { addTo, declaredBy } from './source-file';
+import { declaredBy } from './source-file';
 import { chainOf, isFunction, keyOf, kid, kidsOf, labelOf, type Tree, walk } from './tree';
 
 export type Side = 'before' | 'after';

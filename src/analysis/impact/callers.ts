@@ -1,8 +1,9 @@
 /** The functions whose work may include that of some others. Spectra hold no calls, so this goes by names. */
+import { addTo } from '../../common/group-by';
 import { WHOLE } from './effects';
 import { ownName } from './names';
 import type { Program } from './reach';
-import { addTo, type SourceFile } from './source-file';
+import type { SourceFile } from './source-file';
 import { chainOf, closest, isCall, isClass, isFunction, keyOf, kid, type Tree, walk } from './tree';
 
 export class Callers {

@@ -1,4 +1,5 @@
 /** Where one input goes differently in two versions of a program. */
+import { addTo } from '../../common/group-by';
 import type { Span } from '../../common/lines';
 import { isStatementMark, markIndex } from '../../graph/graph';
 import { pathsOf } from '../../graph/paths';
@@ -8,7 +9,6 @@ import { sourceWords } from '../words';
 import type { Side } from './align';
 import { type AlignedFiles, outcomeKey, pairUnit, type UnitPair } from './counterparts';
 import type { Parting } from './result';
-import { addTo } from './source-file';
 import { contains } from './tree';
 
 interface Event {

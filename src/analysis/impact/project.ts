@@ -1,10 +1,11 @@
 /** One version of the user's files, and how they import each other. Files are parsed only on demand. */
 import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
+import { addTo } from '../../common/group-by';
 import { remembered } from '../../common/remembered';
 import { CODE_FILE } from '../../hooks/project-files';
 import type { WorkingTree } from '../../inputs/impact/working-tree';
-import { addTo, SourceFile } from './source-file';
+import { SourceFile } from './source-file';
 
 /** What an import resolves to when only the user's tools know: an alias, or a name that is worked out. */
 export const ANY_FILE = '*';

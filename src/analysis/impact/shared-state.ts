@@ -2,6 +2,7 @@
  * Code that runs once, for whichever test comes first, leaves its result for later tests, which then never run
  * it. So where an affected input wrote lasting state that the difference may feed, its readers are affected too.
  */
+import { addTo } from '../../common/group-by';
 import { remembered } from '../../common/remembered';
 import { Callers, definitionsIn } from './callers';
 import { isSuiteBody, WHOLE } from './effects';
@@ -10,7 +11,7 @@ import { isEachHook, lastingCallsOf, lastingOwnersOf, type Place } from './insta
 import { makerOfThis } from './lookups';
 import { ownName } from './names';
 import { type Program, Reach, REASONS } from './reach';
-import { addTo, type Binding, type SourceFile } from './source-file';
+import type { Binding, SourceFile } from './source-file';
 import { isHookCall } from './test-calls';
 import { chainOf, closest, isFunction, kid, kidsOf, rootOf, type Tree } from './tree';
 import {

@@ -1,4 +1,5 @@
 /** One parsed file, with where each of its variables and property names is used. */
+import { addTo } from '../../common/group-by';
 import { parse } from '../../syntax/parse';
 import { buildTree, closest, isClass, isFunction, keyOf, stringIn, type Tree } from './tree';
 
@@ -127,12 +128,6 @@ export class SourceFile {
       return (statement.raw.specifiers as unknown[]).length === 0 || statement.kids[0].role === 'specifiers';
     });
   }
-}
-
-export function addTo<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
-  const list = lists.get(key);
-  if (list) list.push(item);
-  else lists.set(key, [item]);
 }
 
 function isLexical(id: Tree): boolean {

@@ -1,9 +1,9 @@
 /** A small set of inputs that keeps a profile's coverage, and the order that gains it fastest. */
+import { addTo } from '../../common/group-by';
 import { spelledKey } from '../../graph/spelled';
 import { testDetailsOf } from '../../hooks/runners/test-details';
 import type { Input, Profile } from '../../profile/profile';
 import { pathById, unitOfPath } from '../counts';
-import { addTo } from './source-file';
 
 export type Criterion = 'statements' | 'branches' | 'paths';
 
@@ -43,9 +43,11 @@ export function smallestSubset(profile: Profile, criterion: Criterion): Coverage
 
 interface Cover {
   /** What each input covers, with the loading and hooks that run for it, beyond what is `given`. */
-  items: Map<Input, number[]>;
+  items: Map<Input, Uint32Array>;
   /** How much is covered whichever inputs run. */
   given: number;
+  /** Items are numbered from 0 up to this. */
+  size: number;
 }
 
 function coverOf(profile: Profile, criterion: Criterion): Cover {
@@ -57,14 +59,32 @@ function coverOf(profile: Profile, criterion: Criterion): Cover {
       return numbers.get(key)!;
     }),
   );
-  const itemsOf = ({ spectrum: { ids, counts } }: Input): number[] =>
-    [...ids].flatMap((id, index) => (counts[index] > 0 ? byPath[id] : []));
+  const lastTurns = new Uint32Array(numbers.size);
+  let turn = 0;
+  /** Each item once. A set for each input would take most of the time. */
+  const itemsOf = (inputs: Input[]): Uint32Array => {
+    const items: number[] = [];
+    turn++;
+    for (const { spectrum } of inputs) {
+      const { ids, counts } = spectrum;
+      for (let index = 0; index < ids.length; index++) {
+        if (counts[index] <= 0) continue;
+        for (const item of byPath[ids[index]]) {
+          if (lastTurns[item] !== turn) items.push(item);
+          lastTurns[item] = turn;
+        }
+      }
+    }
+    return new Uint32Array(items);
+  };
 
   const setUps = new Map<string | undefined, Input[]>();
   for (const input of profile.inputs)
     if (input.kind === 'background') addTo(setUps, testDetailsOf(input) && input.file, input);
-  const given = new Set(setUps.get(undefined)?.flatMap(itemsOf));
-  const items = new Map<Input, number[]>();
+  const given = itemsOf(setUps.get(undefined) ?? []);
+  const isGiven = new Uint8Array(numbers.size);
+  for (const item of given) isGiven[item] = 1;
+  const items = new Map<Input, Uint32Array>();
   for (const input of profile.inputs.filter(
     ({ kind, outcome }) => kind === 'input' && outcome !== 'skipped',
   )) {
@@ -76,10 +96,10 @@ function coverOf(profile: Profile, criterion: Criterion): Cover {
     const all = [input, ...((titles && input.file && setUps.get(input.file)?.filter(runsFor)) || [])];
     items.set(
       input,
-      [...new Set(all.flatMap(itemsOf))].filter((item) => !given.has(item)),
+      itemsOf(all).filter((item) => !isGiven[item]),
     );
   }
-  return { items, given: given.size };
+  return { items, given: given.length, size: numbers.size };
 }
 
 function keysOf(profile: Profile, id: number, criterion: Criterion): (string | number)[] {
@@ -92,18 +112,19 @@ function keysOf(profile: Profile, id: number, criterion: Criterion): (string | n
 }
 
 /** Gains only fall, so an input is counted again only when its last count would make it the best. */
-function greedy({ items }: Cover): Input[] {
+function greedy({ items, size }: Cover): Input[] {
   const byGain: Input[][] = [];
   for (const [input, { length }] of [...items].reverse()) (byGain[length] ??= []).push(input);
-  const covered = new Set<number>();
+  const isCovered = new Uint8Array(size);
   const chosen: Input[] = [];
   for (let best = byGain.length - 1; best > 0; best--) {
     for (const input of byGain[best]?.reverse() ?? []) {
-      const fresh = items.get(input)!.filter((item) => !covered.has(item));
-      if (fresh.length < best) (byGain[fresh.length] ??= []).push(input);
+      let gain = 0;
+      for (const item of items.get(input)!) gain += 1 - isCovered[item];
+      if (gain < best) (byGain[gain] ??= []).push(input);
       else {
         chosen.push(input);
-        for (const item of fresh) covered.add(item);
+        for (const item of items.get(input)!) isCovered[item] = 1;
       }
     }
   }

@@ -1,7 +1,7 @@
+import { addTo } from '../../common/group-by';
 import { testDetailsOf } from '../../hooks/runners/test-details';
 import { addCount, type PathCounts, toSpectrum } from '../../profile/builder';
 import type { Input, Spectrum } from '../../profile/profile';
-import { addTo } from './source-file';
 
 /** Under node:test a test can hold others. Its spectrum then includes theirs, and it fails when they do. */
 export class Subtests {

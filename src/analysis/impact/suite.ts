@@ -1,10 +1,10 @@
 /** How a profile's inputs hang together: by test file, by hook, and by the module state that they share. */
+import { addTo } from '../../common/group-by';
 import { remembered } from '../../common/remembered';
 import { type RunnerName, testDetailsOf } from '../../hooks/runners/test-details';
 import type { Input, Profile } from '../../profile/profile';
 import type { Project } from './project';
 import type { Runs } from './runs';
-import { addTo } from './source-file';
 
 const GLOBAL_STATE =
   /\b(globalThis|global|window|process\.env)\b[.\w[\]'"]*\s*=[^=]|\b(Object|Array|String|Number|Date|Function)\.prototype\.\w+\s*=[^=]/;

@@ -1,4 +1,5 @@
 /** For each change, the inputs of a profile that can feel it. The profile may be of either version. */
+import { addTo } from '../../common/group-by';
 import { messageOf } from '../../common/usage-error';
 import { CODE_FILE } from '../../hooks/project-files';
 import { testDetailsOf } from '../../hooks/runners/test-details';
@@ -14,7 +15,7 @@ import { ANY_FILE } from './project';
 import { type Program, Reach, REASONS } from './reach';
 import { Runs } from './runs';
 import { SharedState } from './shared-state';
-import { addTo, type SourceFile } from './source-file';
+import type { SourceFile } from './source-file';
 import { isGlobal, Suite } from './suite';
 import { loadsSurely } from './sure-load';
 

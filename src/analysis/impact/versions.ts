@@ -64,6 +64,7 @@ export function compareVersions(base: string, differences: Record<Side, Differen
   const divergences = [...found.values()]
     .sort((a, b) => b.firsts - a.firsts)
     .map(({ divergence }) => divergence);
+  const indexes = new Map(divergences.map((divergence, index) => [divergence, index]));
   const all = profiles.after.inputs.filter(({ kind }) => kind === 'input');
   const ranOnlyBy = (side: Side): BaseComparison['only'][string] =>
     countOnly(differences[side], profiles[otherSide(side)]);
@@ -84,7 +85,7 @@ export function compareVersions(base: string, differences: Record<Side, Differen
       file: input.file,
       before: earlier.get(keyOf(input))?.outcome,
       after: input.outcome,
-      divergence: first && divergences.indexOf(first),
+      divergence: first && indexes.get(first),
     })),
     total: all.length,
     notes: [

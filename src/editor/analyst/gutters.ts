@@ -2,6 +2,7 @@
 import type { UnitCounts } from '../../analysis/counts';
 import { groupBy } from '../../common/group-by';
 import type { Span } from '../../common/lines';
+import { firstFrom } from '../../common/search';
 import type { DecisionKind, Unit } from '../../graph/unit';
 import type { Spot } from './spots';
 import type { InputRow, Subject } from './subject';
@@ -33,11 +34,15 @@ export interface FilterChoices {
 export function guttersOf(subject: Subject, file: number, counts: UnitCounts[]): Gutters {
   const { units } = subject.profile.files[file];
   const spot = (span: Span): Spot => subject.spot(file, span);
-  const inner = groupBy(units, ({ parent }) => parent);
+  const inner = groupBy(
+    units.toSorted((a, b) => a.start - b.start),
+    ({ parent }) => parent,
+  );
   // A function within has marks of its own. Under one that covers it, its missed lines would seem half covered.
   const spotIn = (unit: number) => (span: Span) => {
-    const body = inner.get(unit)?.find((each) => holds(span, each))?.body;
-    return spot({ start: span.start, end: body?.start ?? span.end });
+    const children = inner.get(unit) ?? [];
+    const next = children.at(firstFrom(children, span.start));
+    return spot({ start: span.start, end: next && holds(span, next) ? next.body.start : span.end });
   };
   return {
     statements: units.flatMap((unit, index) => statementGutters(unit, counts[index], spotIn(index))),

@@ -1,10 +1,11 @@
 /** Istanbul's coverage: a counter for each statement, function and branch. */
 import type { FileCoverageData, Range } from 'istanbul-lib-coverage';
 import type { Span } from '../../common/lines';
+import { firstFrom } from '../../common/search';
 import type { Decision, Unit } from '../../graph/unit';
 import type { ProfiledFile } from '../profile';
 import { ISTANBUL_BRANCH_TYPES } from './branch-types';
-import { type Evidence, firstFrom } from './evidence';
+import type { Evidence } from './evidence';
 import { lessFallThrough } from './range-evidence';
 
 interface Counter<T> extends Span {

@@ -1,6 +1,6 @@
 /** Turns what another tool counted into counts of our own statements, arms and functions. */
 import type { Span } from '../../common/lines';
-import { lastAtMost } from '../../common/search';
+import { firstFrom } from '../../common/search';
 import { CALL_FRAGMENT, markFragment } from '../../graph/fragments';
 import { armMark, statementMark } from '../../graph/graph';
 import type { Decision, Unit } from '../../graph/unit';
@@ -106,10 +106,4 @@ class UnitEvidence {
     }
     return left;
   }
-}
-
-/** In a list sorted by start, the index of the first that starts at `start` or later. */
-export function firstFrom(spans: { start: number }[], start: number): number {
-  if (spans.length === 0 || spans[0].start >= start) return 0;
-  return lastAtMost(spans.length, (index) => spans[index].start, start - 1) + 1;
 }

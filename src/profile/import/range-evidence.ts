@@ -1,9 +1,10 @@
 /** V8's coverage, as v8-to-istanbul and c8 write it: nested ranges, of which the innermost gives the count. */
 import type { FileCoverageData, Range } from 'istanbul-lib-coverage';
 import type { Position, Span } from '../../common/lines';
+import { firstFrom } from '../../common/search';
 import type { Decision, DecisionKind, Unit } from '../../graph/unit';
 import type { ProfiledFile } from '../profile';
-import { type Evidence, firstFrom } from './evidence';
+import type { Evidence } from './evidence';
 
 /** Its ends are keys: positions as single numbers. */
 interface CountedRange extends Span {
