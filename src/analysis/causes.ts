@@ -2,8 +2,10 @@
 import { getOrAdd } from '../common/get-or-add';
 import { addTo, groupBy } from '../common/group-by';
 import type { Span } from '../common/lines';
+import { remembered } from '../common/remembered';
 import type { Ending } from '../graph/graph';
 import { pathsOf } from '../graph/paths';
+import type { DecisionKind, Unit } from '../graph/unit';
 import { RAN_BY, type UnitContrast } from './contrast';
 import type { Finding } from './findings';
 import { calledAs, tokensOf } from './words';
@@ -65,8 +67,11 @@ type Links = (cause: Finding) => Finding[];
 function calleeLinks(findings: Finding[]): Links {
   const byName = groupBy(findings, ({ at }) => calledAs(at.unit));
   const byParent = groupBy(findings, ({ at }) => at.file.units[at.unit.parent]);
+  const armsOf = remembered(({ decisions }: Unit) =>
+    decisions.flatMap(({ kind, arms }) => arms.map((span) => ({ span, kind }))),
+  );
   return (cause) => {
-    const spans = ownCode(cause);
+    const spans = ownCode(cause, armsOf(cause.at.unit));
     const named = [...namesIn(cause.at, spans)].flatMap((name) => byName.get(name) ?? []);
     const held = (byParent.get(cause.at.unit) ?? []).filter(({ at: { unit } }) =>
       spans.some(({ start, end }) => start <= unit.start && unit.end <= end),
@@ -114,12 +119,11 @@ function namesIn({ file }: UnitContrast, spans: Span[]): Set<string> {
 }
 
 /** The code of a finding's paths that sets it apart: what A never ran, or for a rate, all of it. */
-function ownCode({ kind, at, paths }: Finding): Span[] {
+function ownCode({ kind, at, paths }: Finding, arms: { span: Span; kind: DecisionKind }[]): Span[] {
   if (kind === 'rate') return pathsOf(at.unit).ranges(paths[0].number);
   const ran = kind === 'call' ? at.b : paths;
   const own = (part: 'statements' | 'arms'): number[] =>
     [...new Set(ran.flatMap((path) => path[part]))].filter((index) => at[part][index] === RAN_BY.b);
-  const arms = at.unit.decisions.flatMap((decision) => decision.arms.map((span) => ({ span, decision })));
   return [
     ...own('statements').map((index) => {
       const { start, headEnd } = at.unit.statements[index];
@@ -127,7 +131,7 @@ function ownCode({ kind, at, paths }: Finding): Span[] {
     }),
     // The arms of these decisions are statements, of which only some may have run.
     ...own('arms')
-      .filter((index) => !['if', 'switch', 'loop', 'catch'].includes(arms[index].decision.kind))
+      .filter((index) => !['if', 'switch', 'loop', 'catch'].includes(arms[index].kind))
       .map((index) => arms[index].span),
   ];
 }

@@ -44,7 +44,7 @@ export interface Divergence extends Place {
   prefix: PrefixStep[];
   /** The names of B's inputs that ran it; at most 1,000. */
   inputs: string[];
-  /** What A did at the prefix's last decision, having come the same way. */
+  /** What A did at the prefix's last decision, having come the same way; of more than 10 outcomes, the commonest. */
   instead: (PrefixStep & { inputs: number; count: number })[];
   /** Index in `divergences` of the finding that leads to this one, where that is known. */
   causedBy?: number;

@@ -1,13 +1,14 @@
 import { getOrAdd } from '../common/get-or-add';
 import { groupBy } from '../common/group-by';
 import type { Span } from '../common/lines';
+import { remembered } from '../common/remembered';
 import { pathsOf } from '../graph/paths';
 import { findCauses } from './causes';
 import type { Divergence, PrefixStep, Suspect } from './comparison';
 import { type Contrast, idsOf, type RanPath, type Side, type UnitContrast } from './contrast';
 import { evidenceWords } from './evidence';
 import { type Finding, findingsIn, rateRatio } from './findings';
-import { keyDepths } from './partings';
+import { keyDepthsAgainst } from './partings';
 import { counted } from './words';
 
 /** The most names that one finding lists; `inputCounts` has the true number. */
@@ -37,6 +38,7 @@ export function divergencesOf(contrast: Contrast, suspects: Suspect[]): Divergen
   const causes = findCauses(findings, (finding) => results.get(finding)!.inputs);
   const roots = findings.filter((finding) => !causes.has(finding));
   const indexes = new Map(roots.map((root, index) => [root, index]));
+  const markKeySteps = keyStepMarker();
   return [...roots, ...causes.keys()].map((finding, index) => {
     const divergence = results.get(finding)!;
     if (index < EXPLAINED) markKeySteps(finding);
@@ -112,12 +114,15 @@ function startOf({ at, paths }: Finding): Divergence['start'] {
   return { kind, line: at.file.lines.lineAt(offset) };
 }
 
-function markKeySteps({ at, prefix, depths, paths }: Finding): void {
-  if (!depths) return;
-  const key = keyDepths(paths[0], depths, at.a);
-  depths.forEach((depth, index) => {
-    if (key.has(depth)) prefix[index].key = true;
-  });
+function keyStepMarker(): (finding: Finding) => void {
+  const keyDepthsIn = remembered((at: UnitContrast) => keyDepthsAgainst(at.a));
+  return ({ at, prefix, depths, paths }) => {
+    if (!depths) return;
+    const key = keyDepthsIn(at)(paths[0], depths);
+    depths.forEach((depth, index) => {
+      if (key.has(depth)) prefix[index].key = true;
+    });
+  };
 }
 
 function summaryOf(contrast: Contrast, divergence: Divergence): string {

@@ -1,15 +1,18 @@
 /** The three kinds of finding, before they are counted, ordered and put into words. */
 import { groupBy } from '../common/group-by';
 import type { Span } from '../common/lines';
+import { remembered } from '../common/remembered';
 import { pathsOf } from '../graph/paths';
 import type { DivergenceKind, PrefixStep } from './comparison';
-import { type Contrast, type RanPath, type Side, type UnitContrast } from './contrast';
+import { type Contrast, idsOf, type RanPath, type Side, type UnitContrast } from './contrast';
 import { isCall } from './counts';
 import { findPartings, nearestPath, prefixStep, stepAt, toldDepths } from './partings';
 import { armStep } from './words';
 
 /** The ratio of runs per input from which a shared path is a finding, as in the paper. */
 const RATE_RATIO = 100;
+/** In a large `switch`, each of B's cases would otherwise list all of A's. */
+const WAYS_LISTED = 10;
 
 export interface Finding {
   kind: DivergenceKind;
@@ -36,7 +39,9 @@ export function findingsIn(contrast: Contrast, at: UnitContrast): Finding[] {
   }
   if (contrast.pathless) return armFindings(at);
 
-  const partings = findPartings(at).map(({ depth, paths: sharing, others }): Finding => {
+  const commonest = remembered((others: RanPath[][]) => commonestWays(contrast, others));
+  const partings = findPartings(at).map(({ depth, paths: sharing, others: all }): Finding => {
+    const others = commonest(all);
     const paths = commonestFirst(sharing);
     const depths = toldDepths(paths[0], depth);
     const prefix = depths.map((each) => stepAt(at, paths[0], each));
@@ -47,6 +52,12 @@ export function findingsIn(contrast: Contrast, at: UnitContrast): Finding[] {
     return { kind: 'path', at, span: prefix.at(-1)!.span, prefix, depths, paths, instead, nearest };
   });
   return [...partings, ...rateFindings(contrast, at)];
+}
+
+function commonestWays({ a }: Contrast, ways: RanPath[][]): RanPath[][] {
+  if (ways.length <= WAYS_LISTED) return ways;
+  const inputsOf = remembered((paths: RanPath[]) => a.runners.ofAny(idsOf(paths)).length);
+  return ways.toSorted((x, y) => inputsOf(y) - inputsOf(x)).slice(0, WAYS_LISTED);
 }
 
 /** How many times as often B runs a path as A does, per input. */

@@ -1,7 +1,8 @@
 /** Where one set's paths leave the trie of another's: after Reps, Ball, Das and Larus (1997). */
 import { groupBy } from '../common/group-by';
 import type { Span } from '../common/lines';
-import type { Path } from '../graph/decode';
+import { remembered } from '../common/remembered';
+import type { Leg, Path } from '../graph/decode';
 import { isStatementMark, markIndex } from '../graph/graph';
 import { pathsOf } from '../graph/paths';
 import type { ProfiledFile } from '../profile/profile';
@@ -14,7 +15,7 @@ export interface Parting {
   depth: number;
   /** B's paths that share the route up to and including that edge. */
   paths: RanPath[];
-  /** A's paths that came the same way, grouped by the edge that they took instead. */
+  /** A's paths that came the same way, grouped by the edge that they took instead. Shared by partings at one node. */
   others: RanPath[][];
 }
 
@@ -25,10 +26,11 @@ export function findPartings({ a, b }: UnitContrast): Parting[] {
   const open = [{ depth: 0, ofA: a, ofB: b.filter((path) => !shared.has(path)) }];
   for (const { depth, ofA, ofB } of open) {
     const onward = groupBy(ofA, ({ route }) => route[depth].edge);
+    const others = [...onward.values()];
     for (const [edge, paths] of groupBy(ofB, ({ route }) => route[depth].edge)) {
       const along = onward.get(edge);
       if (along) open.push({ depth: depth + 1, ofA: along, ofB: paths });
-      else partings.push({ depth, paths, others: [...onward.values()] });
+      else partings.push({ depth, paths, others });
     }
   }
   return partings;
@@ -84,23 +86,33 @@ export function toldDepths({ route }: Path, depth: number): number[] {
   return [...depths, depth];
 }
 
-/** A few of those positions whose edges none of `others` takes together. The last is always among them. */
-export function keyDepths({ route }: Path, depths: number[], others: Path[]): Set<number> {
-  const taking = (paths: Path[], depth: number): Path[] =>
-    paths.filter((other) => other.route.some(({ edge }) => edge === route[depth].edge));
-  const key = new Set(depths.slice(-1));
-  let left = taking(others, depths.at(-1)!);
-  while (left.length > 0) {
-    let best = { depth: -1, left };
-    for (const depth of depths.toReversed()) {
-      const fewer = taking(left, depth);
-      if (fewer.length < best.left.length) best = { depth, left: fewer };
+/**
+ * Returns a function that picks a few of a path's positions whose edges none of `others` takes together.
+ * The last is always among them.
+ */
+export function keyDepthsAgainst(others: Path[]): (path: Path, depths: number[]) => Set<number> {
+  const takersOf = remembered(
+    (leg: Leg) => new Uint8Array(others.map(({ route }) => Number(route.includes(leg)))),
+  );
+  return ({ route }, depths) => {
+    const taking = (indexes: number[], depth: number): number[] => {
+      const takers = takersOf(route[depth]);
+      return indexes.filter((index) => takers[index] === 1);
+    };
+    const key = new Set(depths.slice(-1));
+    let left = taking([...others.keys()], depths.at(-1)!);
+    while (left.length > 0) {
+      let best = { depth: -1, left };
+      for (const depth of depths.toReversed()) {
+        const fewer = taking(left, depth);
+        if (fewer.length < best.left.length) best = { depth, left: fewer };
+      }
+      if (best.depth < 0) break;
+      key.add(best.depth);
+      left = best.left;
     }
-    if (best.depth < 0) break;
-    key.add(best.depth);
-    left = best.left;
-  }
-  return key;
+    return key;
+  };
 }
 
 /** The candidate whose route differs from the path's in the fewest edges. */

@@ -192,3 +192,12 @@ test('imported coverage is compared by its branches alone', () => {
   expect(suspects[0].line).toBe(3);
   expect(notes).toEqual([expect.stringContaining('no paths')]);
 });
+
+test("in a large switch, a finding lists only the commonest of A's other cases", () => {
+  const cases = Array.from({ length: 20 }, (_, n) => `case ${n}: return ${n};`).join('\n');
+  const usual = [...Array(19).keys(), 15].map((n) => [n]);
+  const { profile } = profiled(`function f(n) { switch (n) {\n${cases}\n} }`, { a: usual, b: [[19]] });
+  const [{ instead }] = compareSets(profile, 'a', 'b').divergences;
+  expect(instead).toHaveLength(10);
+  expect(instead[0]).toMatchObject({ outcome: 'case 15', inputs: 2 });
+});

@@ -8,7 +8,7 @@ import { type Effect, effectsOf, exportedAs } from './effects';
 import { usesOfExport } from './imports';
 import { isReady } from './inert';
 import { definitionIn, ownName } from './names';
-import { newWritesAt } from './new-writes';
+import { writesOfEdit, writesOfFunction } from './new-writes';
 import { ANY_FILE, type Project } from './project';
 import { type Program, type Reach, REASONS } from './reach';
 import { declaredBy, type SourceFile } from './source-file';
@@ -19,6 +19,8 @@ const JUMP = /^(Break|Return|Throw|Continue)Statement$/;
 export class EditReach {
   private readonly file: SourceFile;
   private readonly otherFile: SourceFile;
+  /** By function: its other version, whose writes are noted already. */
+  private readonly noted = new Map<Tree, Tree>();
 
   constructor(
     private readonly program: Program,
@@ -55,16 +57,20 @@ export class EditReach {
     // Code that is handed a function may look at it and never call it.
     if (isSignature && twin && looksOf(twin) !== looksOf(holder)) reach.site(file, holder);
     if (isSignature && mayEndBeforeBody(holder)) this.followCalls(holder);
-    reach.newWrites.push([
-      file,
-      holder,
-      newWritesAt(this.otherFile, edit[otherSide(this.side)].anchor, other),
-    ]);
+    this.noteWrites(holder, twin ?? edit[otherSide(this.side)].anchor, other);
     const runners = isOwnPart
       ? runs.callersOf(file.path, holder)
       : (this.takersOfArms(holder, anchor, tree, other) ?? runs.reachers(file.path, holder, anchor));
     reach.ran(runners, REASONS.ran);
     reach.holders.set(holder, file);
+  }
+
+  private noteWrites(holder: Tree, twin: Tree, edited: Tree | undefined): void {
+    const { file, otherFile, reach } = this;
+    if (this.noted.get(holder) !== twin)
+      reach.newWrites.push([file, holder, writesOfFunction(otherFile, twin)]);
+    this.noted.set(holder, twin);
+    if (edited) reach.newWrites.push([file, holder, writesOfEdit(otherFile, twin, edited)]);
   }
 
   /** A call that ends before the body starts leaves no path, so the callers are found by name. */

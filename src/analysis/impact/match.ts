@@ -1,4 +1,6 @@
-/** Past this many comparisons, the middle of a list counts as replaced. */
+import { groupBy } from '../../common/group-by';
+
+/** Past this many comparisons, a list is split at an item that it keeps, or else counts as replaced. */
 const LARGEST_TABLE = 4_000_000;
 
 /** Pairs equal items in order, and then in each gap those that are most alike. */
@@ -31,15 +33,27 @@ function commonSubsequence(a: number[], b: number[]): [number, number][] {
   let tail = 0;
   while (head < shortest && a[head] === b[head]) head++;
   while (head + tail < shortest && a[a.length - 1 - tail] === b[b.length - 1 - tail]) tail++;
-  const middle = heaviestPairing(a.length - head - tail, b.length - head - tail, (row, column) =>
-    Number(a[head + row] === b[head + column]),
-  );
+  const middle = commonMiddle(a.slice(head, a.length - tail), b.slice(head, b.length - tail));
   const run = (length: number, left: number, right: number): [number, number][] =>
     Array.from({ length }, (_, index) => [left + index, right + index]);
   return [
     ...run(head, 0, 0),
     ...middle.map(([row, column]): [number, number] => [head + row, head + column]),
     ...run(tail, a.length - tail, b.length - tail),
+  ];
+}
+
+function commonMiddle(a: number[], b: number[]): [number, number][] {
+  if (a.length * b.length <= LARGEST_TABLE)
+    return heaviestPairing(a.length, b.length, (row, column) => Number(a[row] === b[column]));
+  const [inA, inB] = [a, b].map((keys) => groupBy(keys.keys(), (index) => keys[index]));
+  const unique = a.filter((key) => inA.get(key)!.length === 1 && inB.get(key)?.length === 1);
+  if (unique.length === 0) return [];
+  const [row, column] = [inA, inB].map((places) => places.get(unique[unique.length >> 1])![0]);
+  const rest = commonSubsequence(a.slice(row), b.slice(column));
+  return [
+    ...commonSubsequence(a.slice(0, row), b.slice(0, column)),
+    ...rest.map(([left, right]): [number, number] => [row + left, column + right]),
   ];
 }
 

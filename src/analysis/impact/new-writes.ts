@@ -1,6 +1,6 @@
 /** What an edited function may write in its other version. No spectrum shows that, so it goes by names. */
 import type { SourceFile } from './source-file';
-import { chainOf, closest, contains, isFunction, kid, rootOf, type Tree, walk } from './tree';
+import { chainOf, contains, kid, rootOf, type Tree, walk } from './tree';
 import { fieldOf, isContainer, sourceOfAlias, targetsOf } from './writes';
 
 export interface NewWrites {
@@ -12,22 +12,24 @@ export interface NewWrites {
   calls: string[];
 }
 
-/** `anchor` is the edit's place in `file`, and `edited` what the edit puts there. */
-export function newWritesAt(file: SourceFile, anchor: Tree, edited: Tree | undefined): NewWrites {
-  const holder = closest(anchor, isFunction) ?? anchor;
+/** What all of a function writes. It is the same for each edit in it. */
+export function writesOfFunction(file: SourceFile, holder: Tree): NewWrites {
   const targets = file.actions.filter((action) => contains(holder, action)).flatMap(targetsOf);
   const chains = targets.flatMap((target) => outerChain(file, holder, target));
+  return { chains, fields: targets.flatMap((target) => fieldOf(target) ?? []), calls: [] };
+}
+
+/** What follows from the code that one edit puts into that function. */
+export function writesOfEdit(file: SourceFile, holder: Tree, edited: Tree): NewWrites {
   const calls: string[] = [];
-  if (edited) {
-    walk(edited, (tree) => {
-      const name = tree.role === 'callee' && chainOf(tree).at(-1);
-      if (name) calls.push(name);
-    });
-    // A copy that gives way to the original, as `list` for `[...list]`, lets others write to it.
-    const id = edited.type === 'Identifier' && file.bindingAt(edited.name!, edited).id;
-    if (id && isContainer(id) && edited.role !== 'object') chains.push(...outerChain(file, holder, edited));
-  }
-  return { chains, fields: targets.flatMap((target) => fieldOf(target) ?? []), calls };
+  walk(edited, (tree) => {
+    const name = tree.role === 'callee' && chainOf(tree).at(-1);
+    if (name) calls.push(name);
+  });
+  // A copy that gives way to the original, as `list` for `[...list]`, lets others write to it.
+  const id = edited.type === 'Identifier' && file.bindingAt(edited.name!, edited).id;
+  const isHandedOut = id && isContainer(id) && edited.role !== 'object';
+  return { chains: isHandedOut ? outerChain(file, holder, edited) : [], fields: [], calls };
 }
 
 /** The target by way of a variable from outside `holder`, looking through the function's own aliases. */
