@@ -28,7 +28,7 @@ async function packageFor(target, out) {
   const { files, ...manifest } = JSON.parse(readFileSync('package.json', 'utf8'));
   const stage = mkdtempSync(join(tmpdir(), 'path-spectra-vsix-'));
   try {
-    const extras = ['package-lock.json', '.vscodeignore', 'README.md', 'LICENSE', 'media'];
+    const extras = ['package-lock.json', '.vscodeignore', 'README.md', 'LICENSE'];
     for (const name of [...files, ...extras].filter(existsSync)) {
       cpSync(name, join(stage, name), { recursive: true });
     }

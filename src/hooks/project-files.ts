@@ -98,8 +98,9 @@ export function readProjectFile(root: string, path: string): string | undefined 
   return attempt(() => withoutByteOrderMark(readFileSync(resolve(root, path), 'utf8')));
 }
 
+/** We write these ourselves, after the tests have listed the folder. */
 function isListed(name: string): boolean {
-  return name !== '.path-spectra';
+  return name !== '.path-spectra' && name !== 'coverage';
 }
 
 function hashOf(content: string | Buffer): string {

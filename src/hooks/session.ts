@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { statIfThere } from '../common/files';
 import { ProbeCache } from '../instrument/cache';
 import { ProfileBuilder } from '../profile/builder';
 import type { InputInfo, Profile, ProfiledFile } from '../profile/profile';
@@ -38,7 +39,8 @@ export class Session {
   private readonly journal: Journal;
   private readonly recorded = newRecorded();
   private found: string[] | undefined;
-  private prepared: ProfiledFile[] | undefined;
+  private readonly prepared: ProfiledFile[] = [];
+  private nextFile = 0;
 
   /** Starts a recording, or takes over one that has begun. */
   constructor(options: SessionOptions | RecordingFolder) {
@@ -63,11 +65,18 @@ export class Session {
     return this.reader.sawProbes;
   }
 
-  /** Fills the cache and reads the files' models. It can be done while the children run. */
-  prepare(): ProfiledFile[] {
-    if (!this.prepared) {
-      this.prepared = this.files.flatMap((file) => this.catalog.prepare(file) ?? []);
-      this.catalog.pruneCache();
+  /** Fills the cache and reads the files' models, but for the last `bytesLeft`. It can be done while the children run. */
+  prepare(bytesLeft = 0): ProfiledFile[] {
+    const { files } = this;
+    let end = files.length;
+    for (let bytes = bytesLeft; bytes > 0 && end > 0;) {
+      bytes -= statIfThere(files[end - 1])?.size ?? 0;
+      if (bytes >= 0) end--;
+    }
+    for (; this.nextFile < end; this.nextFile++) {
+      const file = this.catalog.prepare(files[this.nextFile]);
+      if (file) this.prepared.push(file);
+      if (this.nextFile === files.length - 1) this.catalog.pruneCache();
     }
     return this.prepared;
   }

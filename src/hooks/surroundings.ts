@@ -2,7 +2,7 @@
 import { statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve, sep } from 'node:path';
-import { displayPath } from '../common/files';
+import { displayPath, INPUTS_FILE } from '../common/files';
 import { remembered } from '../common/remembered';
 import type { InputInfo, Profile } from '../profile/profile';
 import type { Store } from '../profile/store';
@@ -49,8 +49,6 @@ const LONGEST_SOURCE = 2 ** 20;
 /** Other files that nobody was seen to read go by size and date, so that a large folder costs little. */
 const MOST_UNREAD_HASHES = 100;
 const LARGEST_UNREAD_HASHED = 2 ** 15;
-/** They hold environment values and stdin, which are never stored. */
-const INPUTS_FILE = /\.inputs\.\w+$/;
 
 export function surroundingsOf(profile: Profile): Surroundings | undefined {
   return profile.details?.surroundings as Surroundings | undefined;

@@ -11,6 +11,8 @@ import { Store, type StoreOptions } from '../profile/store';
 import { addTestInputs } from './command/test-inputs';
 import { LOADING } from './file/record';
 
+/** Each attempt puts its process id before the folder's name. */
+const TRIED_TWICE = /^(\d+-){3}/;
 const INTERRUPTED =
   'Path Spectra was killed during this recording: the input in flight and those after it are missing.';
 
@@ -29,6 +31,8 @@ export function recoverRecordings(options: StoreOptions = {}): string[] {
       return [];
     }
     try {
+      // Or a recording that kills its reader would kill every later command.
+      if (TRIED_TWICE.test(basename(abandoned))) throw new Error('two attempts to read it were killed too.');
       return recover(store, dir) ?? [];
     } catch (error) {
       return `An earlier recording was killed, and nothing of it could be saved: ${messageOf(error)}`;

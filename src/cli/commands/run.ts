@@ -41,8 +41,8 @@ export function addRun(program: Command): void {
     if (flags.json) print(flags, summaryOf(result), () => '');
     const missed = reportOn(result.profile, flags, settings);
     process.exitCode = result.status || missed;
-    // Whoever waits for us must see the signal that ended the command.
-    if (result.signal) process.once('exit', () => process.kill(process.pid, result.signal!));
+    // Whoever waits for us must see the signal that ended the command. Else, Node would take time to tidy its heap.
+    process.once('exit', () => (result.signal ? process.kill(process.pid, result.signal) : process.exit()));
   });
 }
 

@@ -1,5 +1,7 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
 import { constants } from 'node:os';
+// On Windows, Node's own can't start npm, nor any other `.cmd` file.
+import spawn from 'cross-spawn';
 import { UsageError } from '../../common/usage-error';
 
 export interface Ended {
@@ -21,6 +23,8 @@ export interface ForegroundOptions {
 
 const RELAYED: NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGUSR2'];
 const WITNESS_WAIT_MS = 50;
+/** Its input ends only if we are killed. Some shells would ignore SIGQUIT. */
+const WITNESS = 'trap "kill -s KILL $$" QUIT; read -r _; kill -s KILL "$0"';
 
 /** Runs a command on our own stdin, stdout and stderr. */
 export function runInForeground([file, ...args]: string[], options: ForegroundOptions): Promise<Ended> {
@@ -44,10 +48,14 @@ export function runInForeground([file, ...args]: string[], options: ForegroundOp
 /**
  * A signal to the whole process group, such as Ctrl-C, reaches the command by itself, and a second one may
  * mean "quit at once" to it. A witness in the same group tells: if it survives, the signal was for us alone.
+ * It also passes on SIGKILL, which we can't.
  */
 function relay(child: ChildProcess): () => void {
   const newWitness = (): ChildProcess =>
-    spawn('cat', { stdio: ['pipe', 'ignore', 'ignore'] }).on('error', () => {});
+    spawn('/bin/sh', ['-c', WITNESS, `${child.pid}`], { env: {}, stdio: ['pipe', 'ignore', 'ignore'] }).on(
+      'error',
+      () => {},
+    );
   // On Windows, every process of the console gets Ctrl-C.
   let witness = process.platform === 'win32' ? undefined : newWitness();
   let timer: NodeJS.Timeout | undefined;

@@ -26,6 +26,8 @@ export interface Recording extends Ended {
   ranAnyFile: boolean;
 }
 
+/** About as much as we can instrument while a test runner starts. A process instruments for itself what it finds missing. */
+const BYTES_DURING_START_UP = 300_000;
 /** What is left to read at the end delays a short run most, and looking often costs a long one most. */
 const CATCH_UP = { leastMs: 15, mostMs: 150, shareOfRun: 0.05 };
 
@@ -71,7 +73,7 @@ export async function recordCommand(
 }
 
 async function runInSession(session: Session, launch: Launch, meanwhile: Haste['meanwhile']): Promise<Ended> {
-  if (!launch.isCacheWarm) session.prepare();
+  if (!launch.isCacheWarm) session.prepare(BYTES_DURING_START_UP);
   const running = launch.start();
   // Whatever is done while the command runs is not waited for afterwards.
   const files = session.prepare();

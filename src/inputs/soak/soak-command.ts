@@ -10,7 +10,6 @@ import { addTestInputs } from '../command/test-inputs';
 import { Child, failureOfEnding, timedOut } from '../runner/child';
 import { isNode } from '../runner/is-node';
 import { NOTHING_RECORDED } from '../runner/open-run';
-import { redactor } from '../runner/secrets';
 import { addCounts, IterationLog, type Mishap } from './iteration-log';
 import { buildRecord, type CommonSoakOptions, COUNTS_LOST, DEFAULT_SECONDS, type SoakRecord } from './record';
 
@@ -127,7 +126,6 @@ class TestLogs {
   readonly logs = new Map<string, IterationLog>();
   readonly background: PathCounts = new Map();
   hasFailed = false;
-  private readonly redact = redactor(process.env);
 
   constructor(private readonly commandName: string) {}
 
@@ -146,7 +144,7 @@ class TestLogs {
     for (const input of profile.inputs) {
       if (input.kind === 'background') addCounts(this.background, countsOf(input));
       if (input.kind === 'background' || input.outcome === 'skipped') continue;
-      const why = this.redact(input.failure?.split('\n')[0] ?? '');
+      const why = input.failure?.split('\n')[0] ?? '';
       const text = input.name === this.commandName ? why : `failed${why && `: ${why}`}`;
       const own = input.outcome === 'failed' ? { kind: mishap?.kind ?? 'failure', text } : undefined;
       // A retry is one more iteration of the same test.

@@ -202,6 +202,31 @@ server.listen(0, '127.0.0.1', () => console.log(server.address().port));`;
     expect((await ended)[0]).toEqual([1, null]);
   });
 
+  test('SIGKILL to us alone ends the command', async () => {
+    const main = "console.log('ready'); setInterval(() => {}, 1e5);";
+    const dir = project({ 'main.cjs': main });
+    const { child, ended } = await started(dir, '--', 'node', 'main.cjs');
+    process.kill(child.pid, 'SIGKILL');
+    // Our stderr ends only when the command, which shares it, has.
+    expect((await ended)[0]).toEqual([null, 'SIGKILL']);
+  });
+
+  test('a recording that has killed two readers is given up', () => {
+    const { pid } = spawnSync('true');
+    const dir = project({ ...SIGN, [`.path-spectra/recordings/${pid}-${pid}-${pid}-a/settings.json`]: '{}' });
+    expect(run(dir, '--', 'node', 'sign.cjs').stderr).toContain('two attempts to read it were killed too');
+    expect(run(dir, '--', 'node', 'sign.cjs').stderr).toBe('');
+  });
+
+  test("a test's failure is stored without environment values", () => {
+    const failing =
+      "require('node:test')('x', () => { require('./sign.cjs'); throw new Error(process.env.KEY); });";
+    const dir = project({ ...SIGN, 'a.test.cjs': failing });
+    cli(dir, ['run', '--', 'node', '--test'], { env: { ...process.env, KEY: 'made-up-value' } });
+    expect(inputsOf(dir)).toMatchObject([{ name: 'x', failure: '$KEY' }]);
+    expect(readFileSync(join(dir, '.path-spectra/run.profile'), 'utf8')).not.toContain('made-up-value');
+  });
+
   test('when we are killed, the profile stays, and the next command saves the finished tests', async () => {
     const tests = `const { test } = require('node:test');
 test('first', () => require('./sign.cjs'));
