@@ -40,7 +40,7 @@ export function isCall(unit: Unit, number: number): boolean {
 }
 
 /** The inputs' spectra added up, by path id. */
-export function sumSpectra(profile: Profile, inputs: Input[]): Float64Array {
+function sumSpectra(profile: Profile, inputs: Input[]): Float64Array {
   const sums = new Float64Array(profile.paths.length);
   for (const { spectrum } of inputs) {
     const { ids, counts } = spectrum;

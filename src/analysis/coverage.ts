@@ -68,7 +68,7 @@ export function coverageOf(profile: Profile, inputs: Input[] = profile.inputs): 
   return { total: sumFigures(files), files, functions, pathless, notes };
 }
 
-export function unitFigures(file: ProfiledFile, unit: Unit, counts: UnitCounts, pathless = false): Figures {
+function unitFigures(file: ProfiledFile, unit: Unit, counts: UnitCounts, pathless = false): Figures {
   return {
     statements: ratioOf(counts.statements),
     branches: ratioOf(counts.arms),

@@ -1,6 +1,6 @@
 /**
- * Loading Node's workers, promises or ES module loader just to patch them would cost each process more than all
- * the rest of the preload. Node lists each built-in as it finishes loading, and that can be watched.
+ * Loading Node's workers or its `fs.promises` just to patch them would cost each process
+ * milliseconds. Node lists each built-in as it finishes loading, and that can be watched.
  */
 import { bare, dictionary, push, trySet } from '../runtime/primordials';
 
@@ -24,7 +24,10 @@ Reflect.setPrototypeOf(moduleLoadList, new Proxy(Reflect.getPrototypeOf(moduleLo
 
 export const isLoaded = (name: string): boolean => loaded[entryOf(name)] === true;
 
-/** Calls `then` now if the built-in has loaded, or else before whoever first asks for it gets it. */
+/**
+ * Calls `then` now if the built-in has loaded, or else before whoever first asks for it gets it. That may be in
+ * the middle of Node's own work, so `then` must do no more than patch it.
+ */
 export function whenLoaded(name: string, then: () => void): void {
   if (isLoaded(name)) then();
   else push((waiting[entryOf(name)] ??= []), then);

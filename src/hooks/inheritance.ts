@@ -46,6 +46,7 @@ export function receiveInheritance(): Inheritance | undefined {
 export function passOnInheritance(current: () => Inheritance, beforeWorker?: () => void): void {
   passToProcesses(current);
   whenLoaded('worker_threads', () => passToWorkers(current, beforeWorker));
+  syncBuiltinESMExports();
   // The thread of `module.register` starts without that module.
   const first = stringify(current());
   whenLoaded('internal/modules/esm/hooks', () => loadThreads().setEnvironmentData(VARIABLE, first));
@@ -72,7 +73,6 @@ function passToWorkers(current: () => Inheritance, beforeWorker?: () => void): v
     return Reflect.construct(Worker, [file, options], target);
   };
   defineProperty(threads, 'Worker', { value: new Proxy(Worker, bare({ construct })) });
-  syncBuiltinESMExports();
 }
 
 /** The process's options less V8's and its own, which a worker refuses. */

@@ -2,7 +2,7 @@ import fs = require('node:fs');
 import Module = require('node:module');
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { apply, exec, startsWith, trySet } from '../runtime/primordials';
+import { apply, exec, startsWith } from '../runtime/primordials';
 import { whenLoaded } from './builtin-watch';
 import { callSites } from './call-sites';
 import { disguise } from './disguise';
@@ -16,16 +16,13 @@ type SyncHooks = {
 
 type AnyFunction = (...args: never[]) => unknown;
 
-const { registerHooks } = Module as unknown as { registerHooks?: (hooks: SyncHooks) => void };
-// Taken now, as compilers such as tsx replace it.
-const { _compile: compile } = Module.prototype as unknown as { _compile: AnyFunction };
-
 export function hookModules(): void {
+  const { registerHooks } = Module as unknown as { registerHooks?: (hooks: SyncHooks) => void };
   // With `module.register`, modules are read in a thread of Node's own.
   if (!isMainThread && (loadThreads() as { isInternalThread?: boolean }).isInternalThread) hookOpening();
   // Node 22 has these hooks too, but crashes when they meet asynchronous ones.
   else if (parseInt(process.versions.node) >= 24) return registerHooks!({ load: loadHook });
-  else whenLoaded('internal/modules/esm/loader', hookSyncReads);
+  else hookSyncReads();
   whenLoaded('internal/fs/promises', hookAsyncReads);
 }
 
@@ -81,19 +78,18 @@ function fileToLoad(url: unknown, reader: AnyFunction): string | undefined {
  */
 function hookSyncReads(): void {
   const { readFileSync } = fs;
-  const readModule = (...args: Parameters<typeof readFileSync>): unknown => {
+  let isKeptByLoader = false;
+  const readModule = function (this: unknown, ...args: Parameters<typeof readFileSync>): unknown {
+    isKeptByLoader ||= this === undefined;
     const file = args.length === 1 && fileToLoad(args[0], readModule);
     const content = apply(readFileSync, fs, args);
     return file ? forImport(file, content) : content;
   };
-  // The program may have frozen `fs`.
-  if (!trySet(fs, 'readFileSync', disguise(readModule, readFileSync)))
-    return registerHooks?.({ load: loadHook });
-  whenLoaded('internal/modules/esm/load', () => {
-    if (fs.readFileSync === readModule) trySet(fs, 'readFileSync', readFileSync);
-  });
-  if (isMainThread && process.features.require_module)
-    apply(compile, new Module(''), ["import 'data:text/javascript,'", `${__filename}.mjs`, 'module']);
+  fs.readFileSync = disguise(readModule, readFileSync) as typeof readFileSync;
+  if (!isMainThread || !process.features.require_module) return;
+  const module = new Module('') as unknown as { _compile(...args: string[]): void };
+  module._compile("import './empty.mjs'", `${__filename}.mjs`, 'module');
+  if (isKeptByLoader) fs.readFileSync = readFileSync;
 }
 
 function hookAsyncReads(): void {

@@ -275,6 +275,17 @@ import('./late.mjs').then(() => console.log(Object.keys(require.cache).length));
     }
   });
 
+  test('when it imports every built-in, each of which may load others', () =>
+    sameAsPlain({
+      'main.mjs': `import 'node:util';
+import { builtinModules } from 'node:module';
+process.removeAllListeners('warning');
+for (const name of builtinModules) await import(name);
+const { Worker } = await import('node:worker_threads');
+new Worker(new URL('./worker.mjs', import.meta.url), { execArgv: [] });`,
+      'worker.mjs': "import 'node:util';\nconsole.log('worker'); // runs 1",
+    }));
+
   test('after an await in an exit listener', () =>
     sameAsPlain({
       'main.cjs': `process.on('exit', async () => {
