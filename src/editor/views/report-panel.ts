@@ -12,7 +12,8 @@ export class ReportPanel implements vscode.Disposable {
   private panel: vscode.WebviewPanel | undefined;
   /** The profile that the page has been sent. Its messages hold indexes into this one. */
   private shown: OpenProfile | undefined;
-  private isListening = false;
+  /** The page has loaded before, so that another `ready` means that it has lost its data. */
+  private hasLoaded = false;
   /** Counts the reasons to send the profile; only the latest is acted on. */
   private turn = 0;
   private pending: HostMessage | undefined;
@@ -42,7 +43,11 @@ export class ReportPanel implements vscode.Disposable {
       );
       const { One, Two } = vscode.ViewColumn;
       this.panel.reveal(wouldHideSource ? (viewColumn === One ? Two : One) : undefined, preserveFocus);
-    } else this.panel = this.create(preserveFocus);
+    } else {
+      this.panel = this.create(preserveFocus);
+      // VS Code keeps the message until the page has loaded, so the data travels meanwhile.
+      void reporting(() => this.sendProfile())();
+    }
     if (section) this.tell({ type: 'showSection', section });
   }
 
@@ -70,7 +75,7 @@ export class ReportPanel implements vscode.Disposable {
     webview.html = webviewHtml();
     panel.onDidDispose(() => {
       this.panel = this.shown = this.pending = undefined;
-      this.isListening = false;
+      this.hasLoaded = false;
       this.turn++;
     });
     return panel;
@@ -78,8 +83,9 @@ export class ReportPanel implements vscode.Disposable {
 
   private async act(message: PageMessage): Promise<unknown> {
     if (message.type === 'ready') {
-      this.isListening = true;
-      return this.sendProfile();
+      if (this.hasLoaded) return this.sendProfile();
+      this.hasLoaded = true;
+      return undefined;
     }
     const profile = this.shown;
     if (!profile) return undefined;
@@ -104,7 +110,7 @@ export class ReportPanel implements vscode.Disposable {
     const profile = this.profiles.current;
     const turn = ++this.turn;
     this.shown = undefined;
-    if (!profile || profile.isComparing || !this.isListening) return;
+    if (!profile || profile.isComparing || !this.panel) return;
     const data = await profile.ask.report();
     if (turn !== this.turn) return;
     void this.panel!.webview.postMessage({ type: 'show', ...data } satisfies HostMessage);
