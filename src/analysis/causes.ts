@@ -122,8 +122,12 @@ function namesIn({ file }: UnitContrast, spans: Span[]): Set<string> {
 function ownCode({ kind, at, paths }: Finding, arms: { span: Span; kind: DecisionKind }[]): Span[] {
   if (kind === 'rate') return pathsOf(at.unit).ranges(paths[0].number);
   const ran = kind === 'call' ? at.b : paths;
-  const own = (part: 'statements' | 'arms'): number[] =>
-    [...new Set(ran.flatMap((path) => path[part]))].filter((index) => at[part][index] === RAN_BY.b);
+  const own = (part: 'statements' | 'arms'): number[] => {
+    const only = new Set<number>();
+    const ranBy = at[part];
+    for (const path of ran) for (const index of path[part]) if (ranBy[index] === RAN_BY.b) only.add(index);
+    return [...only];
+  };
   return [
     ...own('statements').map((index) => {
       const { start, headEnd } = at.unit.statements[index];

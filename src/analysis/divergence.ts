@@ -77,7 +77,7 @@ function countFindings({ a, b, pathless }: Contrast, findings: Finding[]): Map<F
     findings.map((finding) => {
       const { kind, at, span, prefix, paths, instead, nearest } = finding;
       const ids = idsOf(paths);
-      const ofB = Uint32Array.from(b.runners.ofAny(ids)).sort();
+      const ofB = b.runners.ofAny(ids).sort((x, y) => x - y);
       const divergence: Divergence = {
         file: at.file.path,
         line: at.file.lines.lineAt(span.start),
@@ -88,7 +88,7 @@ function countFindings({ a, b, pathless }: Contrast, findings: Finding[]): Map<F
         inputCounts: bySet(a.runners.ofAny(ids).length, ofB.length),
         ...(!pathless && kind !== 'call' && { start: startOf(finding) }),
         prefix,
-        inputs: Array.from(ofB.subarray(0, NAMES_LISTED), (input) => b.inputs[input].name),
+        inputs: ofB.slice(0, NAMES_LISTED).map((input) => b.inputs[input].name),
         instead: instead.map(({ step, paths }) => ({
           ...step,
           inputs: a.runners.ofAny(idsOf(paths)).length,

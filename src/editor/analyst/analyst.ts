@@ -1,6 +1,5 @@
 import { writeFileSync } from 'node:fs';
 import { inflateRawSync } from 'node:zlib';
-import type { Comparison } from '../../analysis/comparison';
 import { countFiles, type UnitCounts } from '../../analysis/counts';
 import { type Coverage, coverageOf, type FileCoverage } from '../../analysis/coverage';
 import type { Figures, Ratio } from '../../analysis/figures';
@@ -20,7 +19,7 @@ import { standaloneHtml } from '../../report/page/html';
 import type { PathAddress, SentData } from '../../report/page/protocol';
 import { breakpointsFor } from './breakpoints';
 import { type Compared, compareInWorker } from './comparer';
-import { type Finding, findingOf, type Findings, findingsOf } from './findings';
+import { divergencesIn, type Finding, findingOf, type Findings, findingsOf } from './findings';
 import { type FilterChoices, filterChoices, type Gutters, guttersOf } from './gutters';
 import { packed, sentData } from './packed';
 import { drawPath, type PathChoice, pathChoices, type PathDrawing } from './paths';
@@ -106,14 +105,10 @@ export class Analyst {
     const sets = wanted?.every((name) => filled.includes(name)) ? wanted : comparableSets(profile);
     const findings = this.comparing.then(async () => {
       this.compared = sets && (await compareInWorker({ ...this.stored, sets }));
-      return this.comparison && findingsOf(this.subject, this.comparison);
+      return this.compared && findingsOf(this.subject, this.compared.excerpt);
     });
     this.comparing = findings.catch(() => {});
     return findings;
-  }
-
-  private get comparison(): Comparison | undefined {
-    return this.compared?.comparison;
   }
 
   /** Does the slow part of `report` ahead of time. */
@@ -138,16 +133,14 @@ export class Analyst {
   }
 
   findingsIn(file: number): Finding[] {
-    const { comparison, subject } = this;
-    if (!comparison) return [];
-    return comparison.divergences
-      .flatMap(({ fileIndex }, index) => (fileIndex === file ? index : []))
+    const excerpt = this.compared?.excerpt;
+    return divergencesIn(excerpt, file)
       .slice(0, 200)
-      .map((index) => findingOf(subject, comparison, index));
+      .map((each) => findingOf(this.subject, excerpt!.comparison, each));
   }
 
   inputsOfFinding(index: number): Some<InputRow> {
-    const { divergences, sets } = this.comparison!;
+    const { divergences, sets } = this.compared!.excerpt.comparison;
     const pathIds = new Set(divergences[index].pathIds);
     const inputs = inputsOfSet(this.subject.profile, sets[1]).filter((input) => ranAnyOf(input, pathIds));
     return this.subject.someInputs(inputs, MOST_INPUTS);
@@ -248,8 +241,8 @@ export class Analyst {
     const { file } = stop;
     const span = { start: this.offset(file, stop.start), end: this.offset(file, stop.end) };
     const line = profile.files[file].lines.lineAt(span.start);
-    const diverging = (this.comparison?.divergences ?? [])
-      .filter((each) => each.fileIndex === file && each.line === line)
+    const diverging = divergencesIn(this.compared?.excerpt, file)
+      .filter((each) => each.line === line)
       .sort((a, b) => Number(b.span.start === span.start) - Number(a.span.start === span.start))
       .flatMap(({ pathIds, span }) => {
         const id = pathIds.find((each) => ranAnyOf(profile.inputs[input], new Set([each])));

@@ -1,7 +1,7 @@
 import { on } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import type { Comparison } from '../../analysis/comparison';
 import { bundlePath } from '../../common/files';
+import type { Excerpt } from './findings';
 
 export interface ComparerTask {
   /** The stored profile, since its file may have been replaced by now. */
@@ -11,8 +11,7 @@ export interface ComparerTask {
 }
 
 export interface Compared {
-  /** With only the first suspects. */
-  comparison: Comparison;
+  excerpt: Excerpt;
   /** Its `comparisonData`, packed, which the findings don't wait for. */
   forPage: Promise<Uint8Array[]>;
 }
@@ -20,9 +19,9 @@ export interface Compared {
 export async function compareInWorker(task: ComparerTask): Promise<Compared> {
   const messages = on(new Worker(bundlePath('editor-comparer.cjs'), { workerData: task }), 'message');
   const next = async <Message>(): Promise<Message> => ((await messages.next()).value as [Message])[0];
-  const comparison = await next<Comparison>();
+  const excerpt = await next<Excerpt>();
   const forPage = next<Uint8Array[]>();
   // Its failure shows when the report is asked for.
   forPage.catch(() => {});
-  return { comparison, forPage };
+  return { excerpt, forPage };
 }

@@ -2,13 +2,14 @@ import type { Comparison, Divergence, DivergenceKind } from '../../analysis/comp
 import { formatCount } from '../../analysis/figures';
 import { counted, sourceWords } from '../../analysis/words';
 import { isFragment } from '../../graph/fragments';
+import { MOST_DIVERGENCES } from '../../report/page/data';
 import type { PathAddress } from '../../report/page/protocol';
 import type { Spot } from './spots';
 import type { Some, Subject } from './subject';
 
 const MOST_FINDINGS = 200;
 const MOST_STEPS = 40;
-export const MOST_SUSPECTS = 30;
+const MOST_SUSPECTS = 30;
 
 export interface Finding {
   /** Its rank, from 0. */
@@ -46,7 +47,42 @@ export interface Findings {
   notes: string[];
 }
 
-export function findingsOf(subject: Subject, comparison: Comparison): Findings {
+/** What the editor shows of a comparison. Copying all of a large one between threads takes longer than making it. */
+export interface Excerpt {
+  /** With only the first divergences and suspects. */
+  comparison: Comparison;
+  total: number;
+  /** By file, as JSON: its first divergences. Read them with `divergencesIn`. */
+  byFile: string[];
+}
+
+type Ranked = Divergence & { index: number };
+
+export function excerptOf(whole: Comparison): Excerpt {
+  const { divergences, suspects } = whole;
+  const byFile: Ranked[][] = [];
+  divergences.forEach((divergence, index) => {
+    const own = (byFile[divergence.fileIndex] ??= []);
+    // The report's page can ask to debug any that it lists.
+    if (own.length < MOST_FINDINGS || index < MOST_DIVERGENCES)
+      own.push({ ...divergence, inputs: [], index });
+  });
+  return {
+    comparison: {
+      ...whole,
+      divergences: divergences.slice(0, MOST_FINDINGS),
+      suspects: suspects.slice(0, MOST_SUSPECTS),
+    },
+    total: divergences.length,
+    byFile: byFile.map((own) => JSON.stringify(own)),
+  };
+}
+
+export function divergencesIn(excerpt: Excerpt | undefined, file: number): Ranked[] {
+  return JSON.parse(excerpt?.byFile[file] ?? '[]') as Ranked[];
+}
+
+export function findingsOf(subject: Subject, { comparison, total }: Excerpt): Findings {
   const { sets, startWith, divergences, suspects, notes } = comparison;
   const { files } = subject.profile;
   return {
@@ -54,8 +90,8 @@ export function findingsOf(subject: Subject, comparison: Comparison): Findings {
     startWith,
     notes: notes.slice(0, 20),
     divergences: {
-      items: divergences.slice(0, MOST_FINDINGS).map((_, index) => findingOf(subject, comparison, index)),
-      total: divergences.length,
+      items: divergences.map((each, index) => findingOf(subject, comparison, { ...each, index })),
+      total,
     },
     suspects: suspects.map(({ file: path, line, reason }) => {
       const file = files.findLastIndex((each) => each.path === path);
@@ -65,9 +101,8 @@ export function findingsOf(subject: Subject, comparison: Comparison): Findings {
   };
 }
 
-export function findingOf(subject: Subject, comparison: Comparison, index: number): Finding {
-  const divergence = comparison.divergences[index];
-  const { kind, fileIndex, prefix, summary, causedBy } = divergence;
+export function findingOf(subject: Subject, comparison: Comparison, divergence: Ranked): Finding {
+  const { index, kind, fileIndex, prefix, summary, causedBy } = divergence;
   const address = (id: number | undefined): PathAddress | undefined => {
     const path = id === undefined ? undefined : subject.profile.paths[id];
     return path && !isFragment(path.number) ? path : undefined;

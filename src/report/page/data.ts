@@ -11,7 +11,7 @@ import type { ComparisonModel, FilePaths, FileTallies, ProfileModel, ReportCompa
 
 /** The page reads its data as one string, and V8 allows about 536 million characters. */
 const MOST_MEGABYTES = 400;
-const MOST_DIVERGENCES = 1_000;
+export const MOST_DIVERGENCES = 1_000;
 const MOST_SUSPECTS = 200;
 const MOST_NAMED_INPUTS = 20;
 /** Other details, such as what a profile knows of the files around it, must not get into a report. */
