@@ -2,9 +2,8 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { MEASURES } from '../analysis/figures';
 import type * as CoverageApi from '../api/coverage.entry';
-import type { Haste } from '../api/run.entry';
 import { loadBundle } from '../common/load-bundle';
-import type { Profile } from '../profile/profile';
+import type { OnPaths, Profile, ProfiledFile } from '../profile/profile';
 import {
   type CoverageReportOptions,
   type Limits,
@@ -68,11 +67,14 @@ export function reportOptions(flags: ReportFlags, settings: Settings): CoverageR
 const isWanted = ({ reporters = [], thresholds = {} }: CoverageReportOptions): boolean =>
   reporters.length > 0 || Object.keys(thresholds).length > 0;
 
-/** For a command that is about to record a profile, and will then call `reportOn`. */
-export function reportsAhead(flags: ReportFlags, settings: Settings): Haste['meanwhile'] {
+/** For a command that is recording a profile, and will then call `reportOn`. */
+export function prepareReports(
+  files: ProfiledFile[],
+  flags: ReportFlags,
+  settings: Settings,
+): OnPaths | undefined {
   const options = reportOptions(flags, settings);
-  if (!isWanted(options)) return undefined;
-  return (files) => loadCoverageApi().prepareReports(files, options.reporters ?? []);
+  return isWanted(options) ? loadCoverageApi().prepareReports(files, options.reporters ?? []) : undefined;
 }
 
 /**

@@ -38,6 +38,8 @@ export function watchReads(onRead: (path: string) => void, isOwned: () => boolea
     if (!file || typeof file === 'number') return;
     try {
       const name = Buffer.isBuffer(file) ? file.toString() : file;
+      // Resolving is the costly part, and most looks are a runner's search for packages.
+      if (isCrawling && typeof name === 'string' && name.includes('node_modules')) return;
       const path = resolve(typeof name === 'string' ? name : fileURLToPath(name as URL));
       if (isCrawling && path.includes('node_modules')) return;
       onRead(look === 'list' ? path + sep : path);

@@ -10,6 +10,9 @@ export interface Profile extends ProfileHeader {
   inputs: Input[];
 }
 
+/** Is shown a recording's paths so far, whenever there may be more. */
+export type OnPaths = (soFar: Pick<Profile, 'files' | 'paths'>) => void;
+
 export interface ProfileHeader {
   name: string;
   /** ISO date. */

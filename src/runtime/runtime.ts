@@ -176,6 +176,7 @@ function takeSlots(
     if (count === 0) continue;
     counters[slot] = 0;
     taken[taken.length] = firstKey + slot;
-    taken[taken.length] = count;
+    // Small whole numbers keep the list in the form that is quickest to write.
+    taken[taken.length] = (count | 0) === count ? count | 0 : count;
   }
 }

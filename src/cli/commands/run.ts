@@ -3,7 +3,8 @@ import { Launch } from '../../api/launch';
 import type { RunOptions, RunResult } from '../../api/run';
 import type * as RunApi from '../../api/run.entry';
 import { loadBundle } from '../../common/load-bundle';
-import { addReportOptions, type ReportFlags, reportOn, reportsAhead, settingsFor } from '../reporting';
+import { becomeFrugal } from '../frugality';
+import { addReportOptions, prepareReports, type ReportFlags, reportOn, settingsFor } from '../reporting';
 import { addCommand, collect, type CommonOptions, print, tell } from '../shell';
 
 interface RunFlags extends CommonOptions, ReportFlags {
@@ -35,7 +36,11 @@ export function addRun(program: Command): void {
     if (launch?.isCacheWarm) void launch.start();
     const result = await loadBundle<typeof RunApi>('run.cjs').run(options, {
       launch,
-      meanwhile: reportsAhead(flags, settings),
+      meanwhile(files) {
+        const onPaths = prepareReports(files, flags, settings);
+        if (files.length > 0) becomeFrugal();
+        return onPaths;
+      },
     });
     result.messages.forEach(tell);
     if (flags.json) print(flags, summaryOf(result), () => '');

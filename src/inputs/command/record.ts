@@ -1,7 +1,7 @@
 import { UsageError } from '../../common/usage-error';
 import { Session } from '../../hooks/session';
 import { withSurroundings } from '../../hooks/surroundings';
-import type { InputInfo, Profile, ProfiledFile } from '../../profile/profile';
+import type { InputInfo, OnPaths, Profile, ProfiledFile } from '../../profile/profile';
 import { Store } from '../../profile/store';
 import type { Ended } from './foreground';
 import { Launch, type LaunchOptions } from './launch';
@@ -16,8 +16,8 @@ export interface RecordOptions extends LaunchOptions {
 export interface Haste {
   /** It may have started already. */
   launch?: Launch;
-  /** Called with the included files once the command has started. What it returns is called as paths come in. */
-  meanwhile?: (included: ProfiledFile[]) => (soFar: Pick<Profile, 'files' | 'paths'>) => void;
+  /** Called with the included files once the command has started. */
+  meanwhile?: (included: ProfiledFile[]) => OnPaths | undefined;
 }
 
 export interface Recording extends Ended {

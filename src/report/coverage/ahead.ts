@@ -1,17 +1,13 @@
 /** Does the reporters' work while a command still runs, as far as it can be done then. Nobody waits for that time. */
 import { loadBundle } from '../../common/load-bundle';
 import { pathsOf } from '../../graph/paths';
-import type { Profile, ProfiledFile } from '../../profile/profile';
+import type { OnPaths, ProfiledFile } from '../../profile/profile';
 import { makeMapsAhead } from './istanbul-maps';
 import type { Reporter } from './options';
 
 const OUR_OWN: Reporter[] = ['overview', 'markdown'];
 
-/** Returns a function to call whenever more paths are known. */
-export function prepareReports(
-  included: ProfiledFile[],
-  reporters: Reporter[],
-): (soFar: Pick<Profile, 'files' | 'paths'>) => void {
+export function prepareReports(included: ProfiledFile[], reporters: Reporter[]): OnPaths {
   const istanbul = reporters.filter((name) => !OUR_OWN.includes(name));
   if (istanbul.some((name) => name !== 'json')) loadBundle('istanbul.cjs');
   for (const file of included) {
