@@ -1,5 +1,5 @@
 /** Profiles on disk, a piece at a time. */
-import { closeSync, fsyncSync, openSync, readSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, readSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { messageOf, UsageError } from '../common/usage-error';
 
 const CHUNK_BYTES = 2 ** 18;
@@ -41,11 +41,11 @@ function reading<T>(shownAs: string, read: () => T): T {
 
 /** Replaces the file in one step or, if `chunks` throws, not at all. */
 export function writeChunks(path: string, chunks: Iterable<Buffer>, shownAs: string): void {
-  const draft = `${path}.${crypto.randomUUID()}`;
+  // Machines may share the folder, so a process id would not do.
+  const draft = `${path}.${Math.random().toString(36).slice(2)}`;
   try {
     withFile(draft, 'wx', (file) => {
       for (const chunk of joined(chunks)) writeFileSync(file, chunk);
-      fsyncSync(file);
     });
     renameSync(draft, path);
   } catch (error) {
