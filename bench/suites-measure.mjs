@@ -5,16 +5,17 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 
 const SAMPLE_MS = 50;
 
-/** Resident megabytes of a process and its descendants. Linux only: 0 elsewhere, or once it has ended. */
+/** For a process and each descendant, its resident megabytes `now` and at their `peak`. Linux only. */
 function treeMemory(pid) {
   try {
-    const own = Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'latin1'))[1]) / 1024;
+    const status = readFileSync(`/proc/${pid}/status`, 'latin1');
+    const [now, peak] = [/VmRSS:\s*(\d+)/, /VmHWM:\s*(\d+)/].map((line) => line.exec(status)[1] / 1024);
     const children = readdirSync(`/proc/${pid}/task`).flatMap(
       (task) => readFileSync(`/proc/${pid}/task/${task}/children`, 'latin1').match(/\d+/g) ?? [],
     );
-    return children.reduce((sum, child) => sum + treeMemory(child), own);
+    return [{ now, peak }, ...children.flatMap(treeMemory)];
   } catch {
-    return 0;
+    return [];
   }
 }
 
@@ -25,7 +26,10 @@ function childrenSeconds() {
   return (Number(user) + Number(system)) / 100;
 }
 
-/** Runs a command. Returns its `seconds`, its processor seconds as `cpu`, and its peak `megabytes`. */
+/**
+ * Runs a command. Returns its `seconds`, its processor seconds as `cpu`, the peak `megabytes` of all its
+ * processes together, and those of the `largest`.
+ */
 export async function measure([command, ...args], options) {
   const start = performance.now();
   const cpuBefore = childrenSeconds();
@@ -33,7 +37,15 @@ export async function measure([command, ...args], options) {
   let output = '';
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text));
   let megabytes = 0;
-  const sampler = setInterval(() => (megabytes = Math.max(megabytes, treeMemory(child.pid))), SAMPLE_MS);
+  let largest = 0;
+  const sampler = setInterval(() => {
+    const tree = treeMemory(child.pid);
+    megabytes = Math.max(
+      megabytes,
+      tree.reduce((sum, { now }) => sum + now, 0),
+    );
+    largest = Math.max(largest, ...tree.map(({ peak }) => peak));
+  }, SAMPLE_MS);
   const [status] = await once(child, 'close').finally(() => clearInterval(sampler));
   if (status !== 0)
     throw new Error(`${command} ${args.join(' ')} exited with ${status}:\n${output.slice(-3000)}`);
@@ -41,5 +53,6 @@ export async function measure([command, ...args], options) {
     seconds: (performance.now() - start) / 1000,
     cpu: childrenSeconds() - cpuBefore,
     megabytes: Math.round(megabytes),
+    largest: Math.round(largest),
   };
 }

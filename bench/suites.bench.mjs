@@ -1,5 +1,5 @@
 // Real test suites, from command to written coverage-final.json, beside istanbul and V8 coverage.
-// SUITES=zod,find-my-way picks suites; ROUNDS=3 takes the best of more warm runs.
+// SUITES=zod,find-my-way picks suites; ROUNDS=5 takes the best of more warm runs.
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -7,7 +7,9 @@ import { measure } from './suites-measure.mjs';
 import { prepareSuite, runArguments, SUITES } from './suites.mjs';
 import { CLI, geometricMean, printTable, workFolder } from './support.mjs';
 
-const ROUNDS = Number(process.env.ROUNDS ?? 2);
+const ROUNDS = Number(process.env.ROUNDS ?? 3);
+/** A short suite gets more rounds, as a few milliseconds of noise move its ratio. */
+const LEAST_PLAIN_SECONDS = 4;
 const OURS = 'path-spectra';
 const PEERS = ['istanbul', 'v8'];
 const CACHES = ['.path-spectra', 'node_modules/.cache', 'node_modules/.vite'];
@@ -42,7 +44,7 @@ async function measureSuite(suite) {
   const cold = {};
   for (const mode of modes) cold[mode] = await once(mode);
   const warm = {};
-  for (let round = 0; round < ROUNDS; round++) {
+  for (let round = 0; round < ROUNDS || round * warm.plain.seconds < LEAST_PLAIN_SECONDS; round++) {
     for (const mode of modes) {
       if (PEERS.includes(mode) && warm[mode]?.seconds > CLEARLY_SLOWER * leastOfPeers(warm, 'seconds'))
         continue;
@@ -102,11 +104,16 @@ for (const cache of ['warm', 'cold']) {
   printTimes(`Wall time, ${cache} cache`, results, cache, 'seconds');
   printTimes(`Processor time, ${cache} cache`, results, cache, 'cpu');
 }
-console.log('Peak resident memory of all processes together, in MB, warm cache:\n');
-printTable([
-  ['Suite', 'Plain', 'istanbul', 'V8', 'Path Spectra'],
-  ...results.map(({ suite, warm }) => [
-    suite.name,
-    ...['plain', ...PEERS, OURS].map((mode) => warm[mode]?.megabytes ?? '-'),
-  ]),
-]);
+for (const [figure, what] of [
+  ['megabytes', 'all processes together'],
+  ['largest', 'the largest process'],
+]) {
+  console.log(`\nPeak resident memory of ${what}, in MB, warm cache:\n`);
+  printTable([
+    ['Suite', 'Plain', 'istanbul', 'V8', 'Path Spectra'],
+    ...results.map(({ suite, warm }) => [
+      suite.name,
+      ...['plain', ...PEERS, OURS].map((mode) => warm[mode]?.[figure] ?? '-'),
+    ]),
+  ]);
+}
