@@ -8,7 +8,7 @@ import { FUNCTIONS, INPUTS, profileLargeProject } from './large-project.mjs';
 import { CLI, median, printTable, workFolder } from './support.mjs';
 
 const ROUNDS = 5;
-const TABS = ['Suspects', 'Spectra', 'Matrix', 'Coverage', 'Inputs', 'Untested paths'];
+const TABS = ['Divergences', 'Spectra', 'Matrix', 'Coverage', 'Inputs', 'Untested paths'];
 
 /** In the page: the time at which what is there now has been painted. */
 const painted = () =>
@@ -23,7 +23,7 @@ async function measure(browser, file) {
     return metrics.find(({ name }) => name === 'TaskDuration').value * 1000;
   };
   await page.goto(pathToFileURL(file).href);
-  await page.waitForSelector('.graph .flagged', { state: 'attached' });
+  await page.waitForSelector('.line.flagged', { state: 'attached' });
   const times = [{ wall: await page.evaluate(painted), cpu: await busy() }];
   for (const name of TABS) {
     const tab = await page.getByRole('tab', { name }).elementHandle();
@@ -61,7 +61,7 @@ console.log(
 );
 printTable([
   ['In Chromium', `Median of ${ROUNDS}, ms`, 'Slowest, ms', "Median CPU of the page's thread, ms"],
-  ...['Opening, until the first divergence is painted (target: 1,000)', ...TABS].map((name, index) => {
+  ...['Opening, until the first finding is painted (target: 1,000)', ...TABS].map((name, index) => {
     const times = rounds.map((round) => round[index].wall);
     const cpu = median(rounds.map((round) => round[index].cpu));
     return [name, Math.round(median(times)), Math.round(Math.max(...times)), Math.round(cpu)];

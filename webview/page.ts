@@ -1,3 +1,4 @@
+import type { ReportComparison } from '../src/report/page/model';
 import type { PathAddress } from '../src/report/page/protocol';
 import { fill, h } from './dom';
 import { type Focus, focusOnLine, focusOnPath, focusOnUnit } from './function/focus';
@@ -55,7 +56,7 @@ export class Page {
     }
 
     const isSameProfile = !earlier || earlier.report.model.name === model.name;
-    const usual = sections[0].id === 'spectra' ? 'coverage' : sections[0].id;
+    const usual = firstSection(sections[0].id, model.comparison);
     this.tabs.show(isSameProfile && sections.some(({ id }) => id === section) ? section! : usual);
     if (earlier && isSameProfile) this.restore(earlier);
   }
@@ -143,4 +144,11 @@ export class Page {
       .sort((a, b) => Math.abs(a.line - open!.line) - Math.abs(b.line - open!.line));
     if (same) this.open(focusOnUnit(this.report, addressOf(same)), { takeFocus: false });
   }
+}
+
+function firstSection(leftmost: string, comparison: ReportComparison | undefined): string {
+  if (leftmost === 'spectra') return 'coverage';
+  // Without divergences, their tab says that there are none.
+  const hasBoth = comparison && comparison.divergences.length > 0 && comparison.suspects.length > 0;
+  return leftmost === 'divergences' && hasBoth ? comparison.startWith : leftmost;
 }

@@ -188,3 +188,23 @@ test('a finally block is drawn beside the function, not through it', async () =>
   const [main, aside] = [await box('return 1'), await box('n--')];
   expect(aside.x).toBeGreaterThan(main.x + main.width);
 });
+
+test('opens on the suspects when the divergences look incidental', async () => {
+  const source = `function pad(n) {
+  if (n < 0) globalThis.negative = true;
+}
+exports.half = (cents, n) => {
+  pad(n);
+  if (cents % 2) return Math.floor(cents / 2);
+  return cents / 2;
+};`;
+  const calls = (...cents) => cents.map((each) => [each, 2]);
+  const sets = { usual: calls(2, 4, 6, 8, 1), odd: [[3, -1], ...calls(5, 7, 9, 11)] };
+  const page = await openReport(profiled({ 'half.js': source }, { function: './half.js#half', sets }));
+  expect(await texts(page, '.line.flagged .line-number')).toEqual(['6']);
+  await openTab(page, 'Divergences');
+  expect(await texts(page, '.line.flagged .line-number')).toEqual(['2']);
+  expect(await texts(page, 'p.hint')).toContain(
+    'These may be incidental. Start with the first suspect, half.js:6.',
+  );
+});

@@ -9,7 +9,7 @@ export async function present(
   section?: string,
 ): Promise<void> {
   const { findings } = profiles.require();
-  const best = findings?.divergences.items[0] ?? findings?.suspects[0];
+  const best = findings?.startWith === 'suspects' ? findings.suspects[0] : findings?.divergences.items[0];
   // A view that only some profiles have can't take the focus until it exists.
   await setContext(`${view}Shown`, true);
   await vscode.commands.executeCommand(`${commandId(view)}.focus`);
