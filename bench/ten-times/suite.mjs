@@ -77,7 +77,6 @@ export function* suite(times, cwd) {
   yield step('compare failed passed');
   yield step('report');
   yield step('impact --order paths');
-  yield step('instrument src probed');
   yield step('import coverage/coverage-final.json --store imported');
 
   const profile = readFileSync(join(cwd, '.path-spectra/run.profile'));
@@ -88,4 +87,5 @@ export function* suite(times, cwd) {
     .filter((_, file) => file % EDITED_ONE_IN === 0)
     .map(([path, text]) => [path, text.replace('sum *= 2', 'sum *= 3')]);
   yield step('impact', { size: 'Edits in 5 of its files', files: Object.fromEntries(edited) });
+  yield step('instrument src probed');
 }

@@ -50,12 +50,19 @@ export interface Contrast {
   pathless: boolean;
 }
 
+const isPositive = (count: number): boolean => count > 0;
+
 export function contrastOf(profile: Profile, first: NamedInputs, second: NamedInputs): Contrast {
   const [a, b] = [first, second].map(({ name, inputs: all }): Side => {
     const inputs = all.filter(hasRun);
     const weight = inputs.reduce((sum, input) => sum + weightOf(input), 0);
     const totals = pathTotals(profile, inputs);
-    return { name, inputs, totals, runners: new Runners(inputs, totals), weight };
+    const runners = new Runners(
+      profile.paths.length,
+      inputs.map(({ spectrum }) => spectrum),
+      isPositive,
+    );
+    return { name, inputs, totals, runners, weight };
   });
   const ran = [...profile.paths.keys()].filter((id) => a.totals.inputs[id] + b.totals.inputs[id] > 0);
   const units = [...groupBy(ran, (id) => unitOfPath(profile, id))].map(([unit, ids]): UnitContrast => {

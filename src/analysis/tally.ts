@@ -1,4 +1,4 @@
-import type { Input, Profile } from '../profile/profile';
+import type { Input, Profile, Spectrum } from '../profile/profile';
 
 /** By path id: how many inputs ran it, and how often in all. Counts that were taken back are no runs. */
 export interface Totals {
@@ -28,18 +28,21 @@ export class Runners {
   private readonly masks: Int32Array;
   private readonly touched: Uint32Array;
 
-  constructor(inputs: Input[], totals: Totals) {
-    const starts = (this.starts = new Uint32Array(totals.inputs.length + 1));
-    for (let id = 1; id < starts.length; id++) starts[id] = starts[id - 1] + totals.inputs[id - 1];
+  /** An input is an index into `spectra`. */
+  constructor(pathCount: number, spectra: Spectrum[], isRun: (count: number) => boolean) {
+    const starts = (this.starts = new Uint32Array(pathCount + 1));
+    for (const { ids, counts } of spectra) {
+      for (let index = 0; index < ids.length; index++) if (isRun(counts[index])) starts[ids[index] + 1]++;
+    }
+    for (let id = 1; id < starts.length; id++) starts[id] += starts[id - 1];
     const members = (this.members = new Uint32Array(starts.at(-1)!));
     const next = starts.slice();
-    inputs.forEach(({ spectrum: { ids, counts } }, input) => {
-      for (let index = 0; index < ids.length; index++) {
-        if (counts[index] > 0) members[next[ids[index]]++] = input;
-      }
+    spectra.forEach(({ ids, counts }, input) => {
+      for (let index = 0; index < ids.length; index++)
+        if (isRun(counts[index])) members[next[ids[index]]++] = input;
     });
-    this.masks = new Int32Array(inputs.length);
-    this.touched = new Uint32Array(inputs.length);
+    this.masks = new Int32Array(spectra.length);
+    this.touched = new Uint32Array(spectra.length);
   }
 
   /** Visits the index of each input that ran any of the paths, with the union of their `bitsByPath`, which are not 0. */
@@ -61,7 +64,7 @@ export class Runners {
     }
   }
 
-  /** The indexes of the inputs that ran any of the paths, in no order. */
+  /** The indexes of the inputs that ran any of the paths, path by path. */
   ofAny(ids: number[]): number[] {
     const inputs: number[] = [];
     this.forEach(

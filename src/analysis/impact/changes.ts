@@ -1,4 +1,5 @@
 /** Groups a file's edits into atomic changes, after Chianti (Ren and others, OOPSLA 2004). */
+import { groupBy } from '../../common/group-by';
 import { Lines } from '../../common/lines';
 import { Alignment, type Edit, otherSide, type Side } from './align';
 import { definitionIn, functionName, holderOf, moduleLevelName, ownName, qualifiedName } from './names';
@@ -159,19 +160,32 @@ function isImport(type: string): boolean {
 /** New code needs the definitions that it names. A deletion needs the edits that stop naming it. */
 export function linkPrerequisites(changes: TracedChange[]): void {
   for (const side of ['before', 'after'] as const) {
-    const provided = changes.flatMap((provider) =>
-      namesProvided(provider, side).map((name) => ({ name, provider })),
-    );
+    const provided = changes
+      .flatMap((provider) => namesProvided(provider, side).map((name) => ({ name, provider })))
+      .map((each, order) => ({ ...each, order }));
     if (provided.length === 0) continue;
+    const inFile = groupBy(provided, ({ name, provider }) => `${name} ${provider.change.file}`);
+    const anywhere = groupBy(
+      provided.filter(({ provider }) => provider.defines !== undefined),
+      ({ name }) => name,
+    );
+    const inView = (name: string, file: string): typeof provided => {
+      const own = inFile.get(`${name} ${file}`) ?? [];
+      // A file's own function or class hides its namesakes elsewhere. A method doesn't.
+      const hides = own.some(
+        ({ provider }) => provider.defines !== undefined && provider.change.name === name,
+      );
+      return hides ? own : [...own, ...(anywhere.get(name) ?? [])];
+    };
     for (const user of changes) {
       if (user.change.kind === 'LC' && user.needs.size > 0) continue;
-      const used = new Set<string | undefined>();
+      const used = new Set<string>();
       for (const { [side]: spot } of user.edits)
-        if (spot.tree) walk(spot.tree, ({ name }) => void used.add(name));
-      for (const { name, provider } of provided) {
-        const isSibling = provider.edits.some((edit) => user.edits.includes(edit));
-        const isInView = provider.defines !== undefined || provider.change.file === user.change.file;
-        if (!used.has(name) || isSibling || !isInView) continue;
+        if (spot.tree) walk(spot.tree, ({ name }) => void (name !== undefined && used.add(name)));
+      const edits = new Set(user.edits);
+      const named = [...used].flatMap((name) => inView(name, user.change.file));
+      for (const { provider } of named.sort((a, b) => a.order - b.order)) {
+        if (provider.edits.some((edit) => edits.has(edit))) continue;
         if (side === 'after') user.needs.add(provider);
         else provider.needs.add(user);
       }

@@ -24,6 +24,7 @@ export class Difference {
   readonly notes: string[] = [];
   private readonly surroundings: Surroundings;
   private readonly defining: Set<string>;
+  private readonly ids: Map<TracedChange, string>;
 
   constructor(
     readonly profile: Profile,
@@ -69,10 +70,11 @@ export class Difference {
     linkPrerequisites(this.traced);
     // Last, as they are left out where nobody read the text, and ids should have no gaps.
     this.traced.sort((a, b) => Number(a.isTextOnly ?? false) - Number(b.isTextOnly ?? false));
+    this.ids = new Map(this.traced.map((traced, index) => [traced, `c${index + 1}`]));
   }
 
   idOf(traced: TracedChange): string {
-    return `c${this.traced.indexOf(traced) + 1}`;
+    return this.ids.get(traced)!;
   }
 
   publish(traced: TracedChange): Change {

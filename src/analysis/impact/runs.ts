@@ -4,6 +4,7 @@ import type { Path } from '../../graph/decode';
 import type { Arm, DecisionKind, Unit } from '../../graph/unit';
 import type { Profile } from '../../profile/profile';
 import { pathById } from '../counts';
+import { Runners } from '../tally';
 import { Subtests } from './subtests';
 import { closest, contains, isFunction, kid, type Tree } from './tree';
 
@@ -12,7 +13,7 @@ const EXCLUSIVE = new Set<DecisionKind>(['if', 'ternary', 'logical', 'logical-as
 
 export class Runs {
   readonly subtests: Subtests;
-  private readonly inputsOfPath: number[][];
+  private readonly runners: Runners;
   private readonly fileIndexes: Map<string, number>;
   /** By file, then unit. */
   private readonly pathIds: number[][][];
@@ -20,13 +21,9 @@ export class Runs {
 
   constructor(readonly profile: Profile) {
     this.subtests = new Subtests(profile.inputs);
-    this.inputsOfPath = profile.paths.map(() => []);
-    profile.inputs.forEach((_, input) => {
-      const { ids, counts } = this.subtests.ownSpectrum(input);
-      // A negative count is a call that this input resumed.
-      for (let index = 0; index < ids.length; index++)
-        if (counts[index]) this.inputsOfPath[ids[index]].push(input);
-    });
+    const spectra = profile.inputs.map((_, input) => this.subtests.ownSpectrum(input));
+    // A negative count is a call that this input resumed.
+    this.runners = new Runners(profile.paths.length, spectra, (count) => count !== 0);
     this.fileIndexes = new Map(profile.files.map(({ path }, index) => [path, index]));
     this.pathIds = profile.files.map(() => []);
     profile.paths.forEach(({ file, unit }, id) => (this.pathIds[file][unit] ??= []).push(id));
@@ -44,7 +41,7 @@ export class Runs {
 
   usersOf(path: string): Set<number> {
     const ids = this.pathIds[this.fileIndexes.get(path) ?? -1] ?? [];
-    return new Set(ids.flat().flatMap((id) => this.inputsOfPath[id]));
+    return new Set(this.runners.ofAny(ids.flat()));
   }
 
   /** The innermost function or field around `tree` that has probes. None for code that runs as its file loads. */
@@ -125,12 +122,8 @@ export class Runs {
   }
 
   private whoRan(path: string, unit: number, test?: (path: Path) => boolean): Set<number> {
-    const inputs = new Set<number>();
-    for (const id of this.pathIds[this.fileIndexes.get(path) ?? -1]?.[unit] ?? []) {
-      if (!test || test(pathById(this.profile, id)))
-        for (const input of this.inputsOfPath[id]) inputs.add(input);
-    }
-    return inputs;
+    const ids = this.pathIds[this.fileIndexes.get(path) ?? -1]?.[unit] ?? [];
+    return new Set(this.runners.ofAny(test ? ids.filter((id) => test(pathById(this.profile, id))) : ids));
   }
 }
 

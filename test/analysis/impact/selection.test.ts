@@ -542,6 +542,18 @@ test('says which changes need which', () => {
   ]);
 });
 
+test("new code needs its own file's function, and not a namesake in another new file", () => {
+  const dir = project({ 'main.js': '' });
+  spectra(dir, 'run', '--', process.execPath, 'main.js');
+  const source = 'function help() {}\nfunction run() { help(); }\n';
+  const { changes } = impactOf(dir, { 'a.js': source, 'b.js': source });
+  const fileOf = (id) => changes.find((change) => change.id === id).file;
+  expect(changes.flatMap(({ file, needs }) => needs.map((id) => [file, fileOf(id)]))).toEqual([
+    ['a.js', 'a.js'],
+    ['b.js', 'b.js'],
+  ]);
+});
+
 test('keeps subtests apart, and always selects what was failing', () => {
   const dir = project({
     'lib.js': 'exports.a = () => 1;\nexports.b = () => 2;\nexports.make = () => 3;\n',
