@@ -4,6 +4,7 @@ import fs = require('node:fs');
 import { syncBuiltinESMExports } from 'node:module';
 import { resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { bare, indexOf, trySet } from '../runtime/primordials';
 import { whenLoaded } from './builtin-watch';
 import { framelessTrap } from './impact/frameless-trap';
 
@@ -26,6 +27,9 @@ const LOOKS: Record<string, Look> = {
 };
 const NAMES = Object.keys(LOOKS);
 
+const { isBuffer } = Buffer;
+const isInPackage = (path: string): boolean => indexOf(path, 'node_modules') >= 0;
+
 /**
  * Calls `onRead` with an absolute path, often with the same one again; `fingerprint` says how folders are
  * spelled. Runners crawl whole projects, so listings and existence checks count only while `isOwned()`.
@@ -34,14 +38,14 @@ export function watchReads(onRead: (path: string) => void, isOwned: () => boolea
   const note = (look: Look, file: unknown, flags: unknown): void => {
     const isCrawling = look === 'probe' || look === 'list';
     if (isCrawling && !isOwned()) return;
-    if (look === 'open' && typeof flags === 'string' && !flags.includes('r')) return;
+    if (look === 'open' && typeof flags === 'string' && indexOf(flags, 'r') < 0) return;
     if (!file || typeof file === 'number') return;
     try {
-      const name = Buffer.isBuffer(file) ? file.toString() : file;
+      const name = isBuffer(file) ? `${file}` : file;
       // Resolving is the costly part, and most looks are a runner's search for packages.
-      if (isCrawling && typeof name === 'string' && name.includes('node_modules')) return;
+      if (isCrawling && typeof name === 'string' && isInPackage(name)) return;
       const path = resolve(typeof name === 'string' ? name : fileURLToPath(name as URL));
-      if (isCrawling && path.includes('node_modules')) return;
+      if (isCrawling && isInPackage(path)) return;
       onRead(look === 'list' ? path + sep : path);
       if (look === 'copy' || (look === 'list' && (flags as { recursive?: boolean } | undefined)?.recursive))
         onRead(`${path}${sep}**${sep}`);
@@ -52,14 +56,15 @@ export function watchReads(onRead: (path: string) => void, isOwned: () => boolea
 
   const looks = new Map<unknown, Look>();
   const lookOf = looks.get.bind(looks);
+  const setLook = looks.set.bind(looks);
   const apply = framelessTrap((target, _, args) => note(lookOf(target)!, args[0], args[1]));
 
   // A proxy keeps the function's name, length and properties, such as the one that `promisify` asks for.
   const watch = (functions: object, name: string, look: Look): void => {
-    const original: unknown = Reflect.get(functions, name);
+    const original: unknown = (functions as Record<string, unknown>)[name];
     if (typeof original !== 'function') return;
-    looks.set(original, look);
-    Reflect.set(functions, name, new Proxy(original as () => unknown, { apply }));
+    setLook(original, look);
+    trySet(functions, name, new Proxy(original as () => unknown, bare({ apply })));
   };
 
   for (const name of NAMES) {

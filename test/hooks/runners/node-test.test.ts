@@ -87,3 +87,17 @@ test.runIf(nodeMajor >= 22)('files that share one process keep their own tests',
     { name: 'two', file: 'test/b.js', calls: { b: 1 } },
   ]);
 });
+
+test("watching a test's reads calls no built-in that the test spies on", () => {
+  const dir = withTests({
+    'test/a.js': `${HEAD}const fs = require('node:fs');
+    test('spies', (t) => {
+      lib.a();
+      const spies = [t.mock.method(String.prototype, 'includes'), t.mock.method(Buffer, 'isBuffer')];
+      fs.existsSync(__filename);
+      fs.closeSync(fs.openSync(__filename, 'r'));
+      if (spies.some(({ mock }) => mock.callCount() > 0)) throw new Error('called');
+    });`,
+  });
+  expect(record(dir, NODE_TEST).inputs.map(brief)).toEqual([['spies', 'passed', 'a']]);
+});

@@ -6,6 +6,7 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { CLI, cli, cliJson, project, writeFiles } from '../../support';
+import { api } from '../file/support';
 
 const SIGN = { 'sign.cjs': "if (process.argv[2] < 0) console.log('minus');\nelse console.log('plus');\n" };
 const run = (dir, ...args) => cli(dir, ['run', ...args]);
@@ -263,4 +264,26 @@ test('second', () => { require('node:fs').writeFileSync('in-flight', ''); return
     expect(statSync(join(dir, '.path-spectra/run.profile')).ino).toBe(ino);
     expect(inputsOf(dir)).toHaveLength(1);
   });
+});
+
+test('--json sums the run up on stdout, and leaves stderr to the command', () => {
+  const { stdout, stderr } = run(project(SIGN), '--json', '--', 'node', 'sign.cjs');
+  expect(JSON.parse(stdout)).toEqual({
+    profile: 'run',
+    inputs: 1,
+    status: 0,
+    signal: null,
+    messages: [],
+    isStored: true,
+  });
+  expect(stderr).toBe('plus\n');
+});
+
+test("the library's run stores its profile, and recordCommand does not", async () => {
+  const cwd = project({ 'main.cjs': 'process.exitCode = Number(process.env.STATUS);' });
+  const options = { cwd, command: ['node', 'main.cjs'], env: { STATUS: '3' } };
+  expect(await api.recordCommand(options)).toMatchObject({ status: 3, ranAnyFile: true });
+  expect(existsSync(join(cwd, '.path-spectra/run.profile'))).toBe(false);
+  expect(await api.run(options)).toMatchObject({ status: 3, isStored: true });
+  expect(inputsOf(cwd)).toMatchObject([{ name: 'node main.cjs', outcome: 'failed' }]);
 });

@@ -222,3 +222,26 @@ test('the committed schema is that of the reader', async () => {
   const committed = JSON.parse(readFileSync(join(ROOT, 'schemas/settings.schema.json'), 'utf8'));
   expect(committed).toEqual(settingsJsonSchema());
 });
+
+test('long tables keep the functions with the most left to cover', () => {
+  const files = Array.from({ length: 30 }, (_, size) => [
+    `f${size + 10}.js`,
+    'exports.a++;\n'.repeat(size + 1),
+  ]);
+  const dir = project(Object.fromEntries(files));
+  succeed(dir, ['run', '--', 'node', 'f39.js']);
+  const named = (...args) => [...new Set(cli(dir, ['coverage', ...args]).stdout.match(/f\d+(?=\.js:\d)/g))];
+  expect(named()).toEqual(Array.from({ length: 25 }, (_, row) => `f${row + 14}`));
+  expect(named('--full')).toHaveLength(30);
+});
+
+test('a report made while the command ran equals one made from the stored profile', () => {
+  const dir = project({ ...FILES, 'wait.cjs': 'setTimeout(() => require("./lib/unloaded.js").b(), 400);' });
+  const reporters = ['-r', 'json', '-r', 'lcovonly'];
+  succeed(dir, ['run', ...reporters, '--out', 'early', '--', 'node', '-r', './wait.cjs', 'shop.js']);
+  succeed(dir, ['coverage', ...reporters, '--out', 'late']);
+  for (const name of ['coverage-final.json', 'lcov.info'])
+    expect(readFileSync(join(dir, 'early', name), 'utf8')).toBe(
+      readFileSync(join(dir, 'late', name), 'utf8'),
+    );
+});
