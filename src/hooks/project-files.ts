@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { attempt } from '../common/attempt';
 import { withoutByteOrderMark } from '../instrument/cache';
 
 export const CODE_FILE = /\.[cm]?[jt]sx?$/;
@@ -11,7 +12,7 @@ export const CONFIGURATION_FILE =
   /(^|\/)(package\.json|[jt]sconfig[^/]*\.json|(jest|vite|vitest|babel|node)\.(config|workspace)\.[^/]+|\.(mocharc|babelrc|swcrc|npmrc|env)(\.[^/]+)?)$/;
 const OUTPUT_FOLDER = /^(\.|node_modules$|coverage$)/;
 
-/** What stands in for the hash of a file that is not there. */
+/** What stands in for the hash of a file that is not there, or can't be read. */
 export const ABSENT = 'absent';
 /** The same for something that is there but is no file, such as a folder. */
 export const NO_FILE = 'other';
@@ -105,13 +106,4 @@ function isListed(name: string): boolean {
 
 function hashOf(content: string | Buffer): string {
   return createHash('sha1').update(content).digest('base64url').slice(0, 16);
-}
-
-/** A file that can't be read is as good as absent, to us and to the tests. */
-function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }

@@ -1,5 +1,6 @@
 /** The shape of an inputs file. schemas/inputs.schema.json is generated from it. */
 import * as z from 'zod';
+import { closedObject } from '../../common/closed-object';
 import type { SchemaProblem } from '../../common/schema-problems';
 import { schemaProblems } from '../../common/schema-problems';
 import { DATE_ADVICE, normalDate } from './dates';
@@ -7,13 +8,6 @@ import { MAX_INPUTS, TOO_MANY_INPUTS } from './plan';
 
 /** The longest that a timer can wait. */
 const MAX_MILLISECONDS = 2 ** 31 - 1;
-
-function known<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
-  const keys = Object.keys(shape).filter((key) => key !== '$schema');
-  return z.strictObject(shape, {
-    error: ({ code }) => (code === 'unrecognized_keys' ? `Use one of: ${keys.join(', ')}.` : undefined),
-  });
-}
 
 const text = z.string().min(1, "can't be empty.");
 const positive = z.number().positive('must be above 0.');
@@ -52,7 +46,7 @@ const now = z
 const nodeArgs = z.array(z.string()).describe('Options for Node, such as --stack-size=2000.');
 const timeout = milliseconds.describe('The time limit of each input, in milliseconds. Default: 5000.');
 
-const inputObject = known({
+const inputObject = closedObject({
   name: text.optional().describe('Default: the call, spelled out.'),
   args: z.array(z.unknown()).optional().describe("The function's arguments, or words to add to the command."),
   expect: z.unknown().optional().describe('The result, by strict deep equality; for a command, its stdout.'),
@@ -72,7 +66,7 @@ const input = z.union(
   'must be a list of arguments, such as [1, "a"], or an object with "args".',
 );
 
-const csvSet = known({
+const csvSet = closedObject({
   csv: text.describe('A CSV file, one input a row.'),
   header: z.boolean().optional().describe('Whether a row of column names comes first. Default: as it looks.'),
   text: z.boolean().optional().describe('Pass every cell as text, also those that spell a number.'),
@@ -95,7 +89,7 @@ const set = z.union(
   'must be a list of inputs, or the name of a CSV file.',
 );
 
-export const soakSettings = known({
+export const soakSettings = closedObject({
   seconds: positive.optional().describe('How long to repeat each input. Default: 600.'),
   iterations: z
     .int()
@@ -119,7 +113,7 @@ export const soakSettings = known({
     .describe('Sustained growth, in handles per iteration, that is a leak. Default: any.'),
 }).describe('Settings for the soak command.');
 
-const inputsFile = known({
+const inputsFile = closedObject({
   $schema: z.string().optional(),
   function: text.optional().describe('The function to call, as FILE#EXPORT: ./age.js#describe.'),
   command: z

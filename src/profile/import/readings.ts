@@ -10,6 +10,7 @@ import {
 } from '@jridgewell/trace-mapping';
 import type { FileCoverageData, Range } from 'istanbul-lib-coverage';
 import v8ToIstanbul from 'v8-to-istanbul';
+import { attempt } from '../../common/attempt';
 import { Lines, type Position, type Span } from '../../common/lines';
 import type { ProfiledFile } from '../profile';
 import { readSourceMap, type SourceMap, withSources } from '../source-maps/read-map';
@@ -155,12 +156,4 @@ function istanbulEvidence(file: ProfiledFile, data: FileCoverageData): Evidence 
 
 function mapOf(map: unknown, path: string, cwd: string): SourceMap {
   return withSources(map as SectionedSourceMapInput, pathToFileURL(resolve(cwd, path)).href, path, cwd);
-}
-
-function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }

@@ -1,11 +1,6 @@
 import * as z from 'zod';
+import { closedObject } from '../../common/closed-object';
 import { REPORTERS } from './options';
-
-const closed = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> =>
-  z.strictObject(shape, {
-    error: ({ code }) =>
-      code === 'unrecognized_keys' ? `The settings here are ${Object.keys(shape).join(', ')}.` : undefined,
-  });
 
 const PERCENTAGE = 'must be a percentage from 0 to 100.';
 const globs = z.array(z.string().min(1, "can't be empty."));
@@ -27,7 +22,7 @@ const limits = {
 };
 
 /** Also the source of schemas/settings.schema.json. */
-export const settingsSchema = closed({
+export const settingsSchema = closedObject({
   $schema: z.string().optional(),
   extends: z
     .string()
@@ -44,10 +39,10 @@ export const settingsSchema = closed({
     .min(1, "can't be empty.")
     .optional()
     .describe('Where reporters write their files. Default: coverage.'),
-  thresholds: closed({
+  thresholds: closedObject({
     ...limits,
     groups: z
-      .record(z.string().min(1, "can't be empty."), closed(limits))
+      .record(z.string().min(1, "can't be empty."), closedObject(limits))
       .optional()
       .describe('Further limits for the files that a glob or folder names.'),
   })
