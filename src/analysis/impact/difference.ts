@@ -6,14 +6,18 @@ import type { WorkingTree } from '../../inputs/impact/working-tree';
 import type { Profile } from '../../profile/profile';
 import { Alignment, type Side } from './align';
 import { FileChanges, linkPrerequisites, type TracedChange } from './changes';
-import { globsOf } from './imports';
+import { globsOf, mayWorkOutLoads, workedOutLoads } from './imports';
 import { mayInherit } from './lookups';
 import { Project } from './project';
 import type { Change, ChangeKind } from './result';
 import { SourceFile } from './source-file';
 import { isTestCall } from './test-calls';
+import type { Tree } from './tree';
 
 const TEST_NAME = /[.-](test|spec)\.\w+$/;
+/** Runners and compilers take settings from such comments. */
+const PRAGMA = /@(jest|vitest)-\S+ .*|@jsx\w* \S+/g;
+const pragmasOf = ({ text }: SourceFile): string => String(text.match(PRAGMA));
 const NOTHING: Surroundings = { files: {}, sources: {}, reads: {}, commands: [], isWhole: false };
 
 export class Difference {
@@ -66,7 +70,9 @@ export class Difference {
       if (tree.hasChanged(path, print)) this.compareOther(path);
     const added = [...tree.paths].filter((path) => !profiled.has(path) && !(path in files));
     if (this.surroundings.isWhole) for (const path of added) this.addFile(path);
-    if (added.length + newData.length > 0) this.findRedirections([...added, ...newData]);
+    if (added.length + newData.length > 0) this.findRedirections();
+    this.findWorkedOutData();
+    this.findChangedGlobs(added);
     linkPrerequisites(this.traced);
     // Last, as they are left out where nobody read the text, and ids should have no gaps.
     this.traced.sort((a, b) => Number(a.isTextOnly ?? false) - Number(b.isTextOnly ?? false));
@@ -115,12 +121,14 @@ export class Difference {
       return isThere ? project.file(path) : new SourceFile(path, '');
     };
     const [before, after] = [versionOf('before'), versionOf('after')];
-    if (before && after && after.clashes <= before.clashes) {
+    if (before && after && after.earlyErrors <= before.earlyErrors) {
       const changes = new FileChanges({ before, after }, (side, heir, key) =>
         mayInherit(this.projects[side], heir, key),
       );
       this.files.set(path, changes);
       this.traced.push(...changes.changes);
+      if (before.elements.length > 0 && after.text && pragmasOf(before) !== pragmasOf(after))
+        this.add('FILE', path);
     } else {
       this.notes.push(`${path} does not parse, so it counts as changed throughout.`);
       this.add('FILE', path);
@@ -140,9 +148,9 @@ export class Difference {
   private meansTheSame(path: string): boolean {
     const [before, after] = [this.projects.before.file(path), this.projects.after.file(path)];
     if (!(path in this.surroundings.sources) || !before || !after) return false;
-    // Runners take settings from such comments.
-    const pragmas = ({ text }: SourceFile): string => String(text.match(/@(jest|vitest)-\S+ .*/g));
-    return pragmas(before) === pragmas(after) && new Alignment(before.root, after.root).edits.length === 0;
+    return (
+      pragmasOf(before) === pragmasOf(after) && new Alignment(before.root, after.root).edits.length === 0
+    );
   }
 
   private holdsTests(path: string): boolean {
@@ -170,14 +178,46 @@ export class Difference {
     );
   }
 
-  /** A new file may be found before the one that an import used to reach, or match a pattern of imports. */
-  private findRedirections(added: string[]): void {
-    const { before, after } = this.projects;
+  /** The same for JSON that a load by a worked-out name may now find. */
+  private findWorkedOutData(): void {
+    const { tree, projects, surroundings } = this;
+    if (!projects.before.loaded().some((path) => mayWorkOutLoads(projects.before, path))) return;
+    for (const path of tree.listAll()) {
+      const isUnknown = path.endsWith('.json') && !(path in surroundings.files) && !tree.paths.has(path);
+      if (isUnknown && tree.isRecent(path) && workedOutLoads(projects.before, path).length > 0)
+        this.add('DATA', path);
+    }
+  }
+
+  /** A pattern of imports may match a file more, or one less. For data, only the folders' dates tell. */
+  private findChangedGlobs(added: string[]): void {
+    const { tree } = this;
+    const { before } = this.projects;
+    const hasOtherMatches = (file: SourceFile, call: Tree, start: string): boolean => {
+      const under = (paths: Iterable<string>): string[] =>
+        [...paths].filter((path) => path.startsWith(start));
+      if (
+        under(added).length > 0 ||
+        under(before.version.paths).some((path) => tree.textOf(path) === undefined)
+      )
+        return true;
+      const patterns = file.text.slice(call.kids[1].start, call.kids[1].end);
+      if (/^.[^'"`]*(\.[cm]?[jt]sx?|\{([cm]?[jt]sx?,?)+\}).$/.test(patterns)) return false;
+      const folders = new Set([start, ...under(tree.listAll()).map((path) => posix.dirname(path))]);
+      for (const folder of folders) if (folder.length > start.length) folders.add(posix.dirname(folder));
+      return [...folders].some(tree.isRecent);
+    };
     for (const file of before.filesWith('import.meta.glob')) {
-      const starts = file.actions.flatMap((call) => globsOf(file, call));
-      if (added.some((path) => starts.some((start) => path.startsWith(start))))
+      if (
+        file.actions.some((call) => globsOf(file, call).some((start) => hasOtherMatches(file, call, start)))
+      )
         this.add('LC', file.path, 'import.meta.glob');
     }
+  }
+
+  /** A new file may be found before the one that an import used to reach. */
+  private findRedirections(): void {
+    const { before, after } = this.projects;
     for (const path of before.loaded()) {
       for (const specifier of before.specifiersOf(path)) {
         const target = after.resolve(path, specifier);

@@ -53,7 +53,10 @@ function needsPresence({ role, parent }: Tree): boolean {
 }
 
 function isNested(pattern: Tree): boolean {
-  return pattern.kids.some((part) => /^(Object|Array)Pattern$/.test((kid(part, 'value') ?? part).type));
+  return pattern.kids.some((part) => {
+    const target = kid(part, 'value') ?? part;
+    return /^(Object|Array)Pattern$/.test((kid(target, 'left') ?? target).type);
+  });
 }
 
 /** Each of its properties is followed as an export of its own. */

@@ -56,6 +56,9 @@ export class EditReach {
     const twin = closest(edit[otherSide(this.side)].anchor, isFunction);
     // Code that is handed a function may look at it and never call it.
     if (isSignature && twin && looksOf(twin) !== looksOf(holder)) reach.site(file, holder);
+    if (anchor.role === 'id' && anchor.parent === holder) reach.site(file, holder);
+    if (isOwnPart && twin && twin.type !== holder.type && needsPrototype(file, holder))
+      reach.module(file.path);
     if (isSignature && mayEndBeforeBody(holder)) this.followCalls(holder);
     this.noteWrites(holder, twin ?? edit[otherSide(this.side)].anchor, other);
     const runners = isOwnPart
@@ -187,7 +190,7 @@ export class EditReach {
     const modules = [...project.dependenciesOf([target])];
     return (
       !modules.includes(from.path) &&
-      modules.every((path) => isInertModule(project, path) || this.isLoadedFirst(path))
+      modules.every((path) => isInertModule(project, path) || this.isLoadedFirst(path, specifier, from))
     );
   }
 
@@ -207,12 +210,15 @@ export class EditReach {
     return isBuiltin(specifier) || passed.length === 0 || [specifier, ...passed].every(hasNoEffects);
   }
 
-  /** True if, in both versions, the file's other imports load the module anyway. */
-  private isLoadedFirst(path: string): boolean {
+  /** True if, in both versions, the imports that `from` has before `specifier` load the module anyway. */
+  private isLoadedFirst(path: string, specifier: string, from: SourceFile): boolean {
+    const own = loadsOf(from);
+    const earlier = own.slice(0, Math.max(own.indexOf(specifier), 0));
     return [this.file, this.otherFile].every((file) => {
       const project = this.projectOf(file);
+      const loads = loadsOf(file).filter((each) => earlier.includes(each));
       return project
-        .dependenciesOf(loadsOf(file).flatMap((each) => project.resolve(file.path, each) ?? []))
+        .dependenciesOf(loads.flatMap((each) => project.resolve(file.path, each) ?? []))
         .has(path);
     });
   }
@@ -228,6 +234,13 @@ function looksOf(holder: Tree): string {
   const parameters = kidsOf(holder, 'params');
   const optional = parameters.findIndex(({ type }) => type === 'AssignmentPattern' || type === 'RestElement');
   return `${optional < 0 ? parameters.length : optional} ${labelOf(holder)}`;
+}
+
+/** An arrow function has none. */
+function needsPrototype(file: SourceFile, holder: Tree): boolean {
+  const name = ownName(holder);
+  const uses = name ? [...(file.mentions.get(name) ?? []), ...(file.properties.get(name) ?? [])] : [];
+  return uses.some(({ role, parent }) => role === 'superClass' || keyOf(parent) === 'prototype');
 }
 
 /** Destructuring or a default may throw before the first probe, and a generator may never be started. */

@@ -67,9 +67,9 @@ export function usesOfExport(project: Project, importer: SourceFile, path: strin
     const isImport = call.type === 'ImportExpression';
     if (!isImport && call.type !== 'CallExpression') continue;
     const specifier = stringIn(call.kids[isImport ? 0 : 1]);
-    const isLoader = isImport || call.kids[0].name === 'require';
+    const isLoad = isImport || call.kids[0].name === 'require';
     const isMatch =
-      specifier === undefined ? isLoader : (isLoader || specifier.startsWith('.')) && leadsThere(specifier);
+      specifier === undefined ? isLoad : (isLoad || specifier.startsWith('.')) && leadsThere(specifier);
     if (isMatch) useWhole(call);
     else if (globsOf(importer, call).some((start) => path.startsWith(start)))
       uses.push({ kind: 'site', tree: call });
@@ -77,18 +77,44 @@ export function usesOfExport(project: Project, importer: SourceFile, path: strin
   return uses;
 }
 
-/** The file's loads by a name that is worked out, as in `require('./locales/' + name)`, that may lead to `path`. */
-export function workedOutLoads(file: SourceFile, path: string): Tree[] {
-  return file.actions.filter((call) => {
-    const isImport = call.type === 'ImportExpression';
-    let name = isImport ? call.kids[0] : call.kids[0].name === 'require' ? kid(call, 'arguments') : undefined;
-    if (!name || stringIn(name) !== undefined) return false;
-    while (name.type === 'BinaryExpression') name = name.kids[0];
-    const start = name.type === 'TemplateLiteral' ? labelOf(name.kids[0]) : stringIn(name);
-    return (
-      !start?.startsWith('.') || path.startsWith(posix.join(file.path, '..', start).replace(/^\.\/?$/, ''))
+/** The loads by a name that is worked out, as in `require('./locales/' + name)`, that may lead to `path`. */
+export function workedOutLoads(project: Project, path: string): { file: SourceFile; call: Tree }[] {
+  if (!loadsByProject.has(project)) loadsByProject.set(project, allWorkedOutLoads(project));
+  return loadsByProject.get(project)!.filter(({ start }) => path.startsWith(start));
+}
+
+const loadsByProject = new WeakMap<Project, ReturnType<typeof allWorkedOutLoads>>();
+
+/** `start` is how the paths that a load can lead to start. */
+function allWorkedOutLoads(project: Project): { file: SourceFile; call: Tree; start: string }[] {
+  return project
+    .filesWith('', (path) => mayWorkOutLoads(project, path))
+    .flatMap((file) =>
+      file.actions.flatMap((call) => {
+        let name =
+          call.type === 'ImportExpression' ? call.kids[0] : isLoader(file, call) && kid(call, 'arguments');
+        if (!name || stringIn(name) !== undefined) return [];
+        while (name.type === 'BinaryExpression') name = name.kids[0];
+        const text = name.type === 'TemplateLiteral' ? labelOf(name.kids[0]) : stringIn(name);
+        const start = text?.startsWith('.') ? posix.join(file.path, '..', text).replace(/^\.\/?$/, '') : '';
+        return { file, call, start };
+      }),
     );
-  });
+}
+
+const OTHER_LOADER = /\brequire\.resolve\((?!(['"])[^'"\n]*\1\s*[,)])|\bcreateRequire\(/;
+
+/** Needs no parsing. */
+export function mayWorkOutLoads(project: Project, path: string): boolean {
+  return project.worksOutImports(path) || OTHER_LOADER.test(project.version.textOf(path) ?? '');
+}
+
+/** True for a call of `require` under any name, or of its `resolve`. */
+function isLoader(file: SourceFile, call: Tree): boolean {
+  const [name, ...steps] = chainOf(call.kids[0]);
+  if (call.type !== 'CallExpression' || !name || !/^(resolve)?$/.test(steps.join('.'))) return false;
+  const made = kid(kid(file.bindingAt(name, call).id?.parent, 'init'), 'callee');
+  return name === 'require' || (!!made && chainOf(made).at(-1) === 'createRequire');
 }
 
 /** For Vite's `import.meta.glob`, how the paths that it can match start. */

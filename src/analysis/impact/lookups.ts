@@ -1,7 +1,7 @@
 /** Where a property of a class may be looked up. */
 import { ownName } from './names';
 import type { Project } from './project';
-import type { SourceFile } from './source-file';
+import type { Lookup, SourceFile } from './source-file';
 import { chainOf, closest, isClass, isFunction, keyOf, kid, rootOf, type Tree } from './tree';
 
 /** The language, Node or a test runner looks for these on any object that it is handed. */
@@ -10,12 +10,16 @@ const IMPLICIT =
 const ENUMERATING = /^(Object|Reflect|JSON)$/;
 
 export function isImplicit(project: Project, file: SourceFile, owner: string, key: string): boolean {
-  const { id } = file.bindingAt(owner, file.root);
-  const definition = id && (kid(id.parent, 'init') ?? id.parent!);
+  const definition = definitionOf(file, owner);
   const isOldStyleHeir = !isClass(definition) && /\binherits\s*\(|\.prototype\s*=/.test(file.text);
   return (
     IMPLICIT.test(key) || isOldStyleHeir || (!!definition && ancestorsOf(project, definition) === undefined)
   );
+}
+
+function definitionOf(file: SourceFile, name: string): Tree | undefined {
+  const { id } = file.bindingAt(name, file.root);
+  return id && (kid(id.parent, 'init') ?? id.parent!);
 }
 
 /** The classes that `heir` extends, found by name. Undefined if one of them is not in the project. */
@@ -42,19 +46,25 @@ export function mayInherit(project: Project, heir: Tree, key: string): boolean {
 
 /** Expressions that name the property or may work its name out, and the functions that have its name. */
 export function lookupsOf(
-  files: SourceFile[],
+  project: Project,
+  isWanted: (path: string) => boolean,
   home: SourceFile,
   owner: string,
   key: string,
 ): [SourceFile, Tree][] {
-  return files.flatMap((file) => {
+  const definition = definitionOf(home, owner);
+  const ancestors = (definition && ancestorsOf(project, definition)) ?? [];
+  return project.filesWith('', isWanted).flatMap((file) => {
     const isOwner = (tree: Tree): boolean =>
-      chainOf(tree).includes(owner) || (file === home && chainOf(tree)[0] === 'this');
+      chainOf(tree).includes(owner) ||
+      (file === home && chainOf(tree)[0] === 'this') ||
+      (tree.type === 'ThisExpression' && ancestors.includes(closest(tree, isClass)!));
     const lookups = [
       ...(file.properties.get(key) ?? []),
       ...file.computed.filter(
         (tree) => tree.type !== 'MemberExpression' || isOwner(tree.kids[0]) || calledIn(file).has(tree),
       ),
+      ...file.probes.flatMap(({ tree, object }) => (isOwner(object) || calledIn(file).has(tree) ? tree : [])),
       ...(file.mentions.get(owner) ?? []).filter(isEnumerated),
       ...file.functions.filter((tree) => ownName(tree) === key),
     ];
@@ -64,8 +74,18 @@ export function lookupsOf(
 
 const called = new WeakMap<SourceFile, Set<Tree>>();
 
+/** The worked-out lookups whose result is called, and those in the same function that first ask if it is there. */
 function calledIn(file: SourceFile): Set<Tree> {
-  if (!called.has(file)) called.set(file, new Set(file.computed.filter((tree) => isCalled(file, tree))));
+  if (called.has(file)) return called.get(file)!;
+  const members = file.computed
+    .filter(({ type }) => type === 'MemberExpression')
+    .map((tree): Lookup => ({ tree, object: tree.kids[0], key: tree.kids[1] }));
+  const textOf = ({ start, end }: Tree): string => file.text.slice(start, end);
+  const signOf = ({ tree, object, key }: Lookup): string =>
+    `${closest(tree, isFunction)?.start} ${textOf(object)} ${textOf(key)}`;
+  const signs = new Set(members.filter(({ tree }) => isCalled(file, tree)).map(signOf));
+  const alike = [...members, ...file.probes].filter((each) => signs.has(signOf(each)));
+  called.set(file, new Set(alike.map(({ tree }) => tree)));
   return called.get(file)!;
 }
 

@@ -3,7 +3,7 @@ import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
 import { addTo } from '../../common/group-by';
 import { remembered } from '../../common/remembered';
-import { CODE_FILE } from '../../hooks/project-files';
+import { CODE_FILE, CONFIGURATION_FILE } from '../../hooks/project-files';
 import type { WorkingTree } from '../../inputs/impact/working-tree';
 import { SourceFile } from './source-file';
 
@@ -122,6 +122,20 @@ export class Project {
       }
     }
     return this.importers.get(path) ?? [];
+  }
+
+  /** Those with an alias that may stand for the file: it ends in the file's name, or a setting names both. */
+  aliasImportersOf(path: string): string[] {
+    const { paths, textOf } = this.version;
+    const { base, name } = posix.parse(path);
+    const settings = [...paths]
+      .flatMap((each) => (CONFIGURATION_FILE.test(each) && textOf(each)) || [])
+      .filter((text) => text.includes(`/${base}`));
+    const fits = (alias: string): boolean =>
+      [base, name].includes(alias.replace(/^.*[/#@~]/, '')) || settings.some((text) => text.includes(alias));
+    return this.importersOf(ANY_FILE).filter((importer) =>
+      this.specifiersOf(importer).some((each) => this.resolve(importer, each) === ANY_FILE && fits(each)),
+    );
   }
 
   /** Those that still import a file which only the sibling has. */

@@ -133,6 +133,8 @@ export class Reach {
     const binding = file.bindingAt(name, place);
     if (!this.isNew(binding)) return;
     for (const mention of binding.mentions) this.site(file, mention);
+    if (binding.scope === file.root && file.makesElementsWith(name))
+      for (const element of file.elements) this.site(file, element);
     if (binding.id) for (const key of exportedAs(file, binding.id)) this.exported(file.path, key);
   }
 
@@ -190,7 +192,9 @@ export class Reach {
       if ((key === WHOLE || key === 'default') && text.includes(path.replace(/^.*\/|\.\w+$/g, '')))
         return true;
     }
-    return project.importersOf(path).length === 0 && project.importersOf(ANY_FILE).length === 0;
+    const hasNoImporter =
+      project.importersOf(path).length === 0 && project.importersOf(ANY_FILE).length === 0;
+    return hasNoImporter || suite.isLoadedByPackage(path);
   }
 
   /** Those that both get hold of the class and look the property up. Either half is enough for safety. */
@@ -200,7 +204,7 @@ export class Reach {
     if (half === 'class' || isImplicit(program.project, file, owner, key))
       return this.variable(file, owner, file.root);
     const lookers = half ? this : new Reach(program, readsOnly, 'property', this.isWanted);
-    for (const [where, tree] of lookupsOf(program.project.filesWith('', this.isWanted), file, owner, key)) {
+    for (const [where, tree] of lookupsOf(program.project, this.isWanted, file, owner, key)) {
       // Code that is not ours may call the method that this one hides.
       if (isFunction(tree)) lookers.ran(program.runs.callersOf(where.path, tree), REASONS.reads);
       else if (tree.role !== 'left' || keyOf(tree) !== key || closest(tree, isFunction))

@@ -1,7 +1,7 @@
 /** One parsed file, with where each of its variables and property names is used. */
 import { addTo } from '../../common/group-by';
 import { parse } from '../../syntax/parse';
-import { buildTree, closest, isClass, isFunction, keyOf, stringIn, type Tree } from './tree';
+import { buildTree, closest, isClass, isFunction, keyOf, kid, stringIn, type Tree } from './tree';
 
 export interface Binding {
   name: string;
@@ -9,6 +9,12 @@ export interface Binding {
   id: Tree | undefined;
   scope: Tree;
   mentions: Tree[];
+}
+
+export interface Lookup {
+  tree: Tree;
+  object: Tree;
+  key: Tree;
 }
 
 const BLOCK_SCOPES = new Set([
@@ -36,8 +42,11 @@ export class SourceFile {
   readonly classes: Tree[] = [];
   /** Calls, assignments, updates and deletions. */
   readonly actions: Tree[] = [];
-  /** Names that are declared twice where that is an error, which the parser does not look for. */
-  clashes = 0;
+  /** As in `name in object` and `Reflect.has(object, name)`, where the name is worked out. */
+  readonly probes: Lookup[] = [];
+  readonly elements: Tree[] = [];
+  /** What stops the file from loading though it parses, such as a name that is declared twice. */
+  earlyErrors = 0;
   private readonly scopes = new Map<Tree, Map<string, Binding>>();
   private readonly resolved = new Set<string>();
 
@@ -60,6 +69,13 @@ export class SourceFile {
     return this.lookUp(name, place);
   }
 
+  /** JSX calls a factory without naming it. */
+  makesElementsWith(name: string): boolean {
+    if (this.elements.length === 0) return false;
+    const chosen = [...this.text.matchAll(/@jsx(?:Frag)?\s+([\w$]+)/g)].map((match) => match[1]);
+    return /^(React|h|Fragment)$/.test(name) || chosen.includes(name);
+  }
+
   private lookUp(name: string, place: Tree): Binding {
     for (let scope: Tree | undefined = place; scope; scope = scope.parent) {
       const binding = this.scopes.get(scope)?.get(name);
@@ -72,7 +88,7 @@ export class SourceFile {
     let bindings = this.scopes.get(scope);
     if (!bindings) this.scopes.set(scope, (bindings = new Map()));
     const earlier = bindings.get(name)?.id;
-    if (id && earlier && (isLexical(id) || isLexical(earlier))) this.clashes++;
+    if (id && earlier && (isLexical(id) || isLexical(earlier))) this.earlyErrors++;
     if (!bindings.has(name)) bindings.set(name, { name, id, scope, mentions: [] });
     return bindings.get(name)!;
   }
@@ -100,9 +116,28 @@ export class SourceFile {
       case 'Literal': {
         const text = stringIn(tree);
         if (text && /^[\w$]+$/.test(text)) addTo(this.properties, text, tree);
+        if (tree.raw.regex && tree.raw.value === null) this.earlyErrors++;
         break;
       }
+      case 'BreakStatement':
+      case 'ContinueStatement':
+        if (!hasTarget(tree)) this.earlyErrors++;
+        break;
+      case 'PrivateIdentifier':
+        if (tree.role !== 'key' && !isDeclaredPrivate(tree)) this.earlyErrors++;
+        break;
+      case 'JSXElement':
+      case 'JSXFragment':
+        this.elements.push(tree);
+        break;
+      case 'BinaryExpression':
+        if (tree.raw.operator === 'in') this.addProbe(tree, tree.kids[1], tree.kids[0]);
+        break;
       case 'CallExpression':
+        if (tree.kids[0].kids[0]?.name === 'Reflect' && /^(has|get)$/.test(keyOf(tree.kids[0]) ?? ''))
+          this.addProbe(tree, tree.kids[1], tree.kids[2]);
+        this.actions.push(tree);
+        break;
       case 'ImportExpression':
       case 'AssignmentExpression':
       case 'UpdateExpression':
@@ -116,11 +151,15 @@ export class SourceFile {
     for (const each of tree.kids) this.index(each);
   }
 
-  /** TypeScript erases imports that no value needs. JSX needs `React` without naming it. */
+  private addProbe(tree: Tree, object: Tree, key: Tree | undefined): void {
+    if (key && stringIn(key) === undefined) this.probes.push({ tree, object, key });
+  }
+
+  /** TypeScript erases imports that no value needs. */
   private dropTypeImports(): void {
     const isUsed = ({ role, raw }: Tree): boolean => {
       const name = (raw.local as { name: string } | undefined)?.name;
-      return role !== 'specifiers' || name === 'React' || this.mentions.has(name!);
+      return role !== 'specifiers' || this.mentions.has(name!) || this.makesElementsWith(name!);
     };
     this.root.kids = this.root.kids.filter((statement) => {
       if (statement.type !== 'ImportDeclaration') return true;
@@ -128,6 +167,23 @@ export class SourceFile {
       return (statement.raw.specifiers as unknown[]).length === 0 || statement.kids[0].role === 'specifiers';
     });
   }
+}
+
+function hasTarget(jump: Tree): boolean {
+  const label = kid(jump, 'label')?.name;
+  const isTarget = ({ type, kids }: Tree): boolean =>
+    label === undefined
+      ? /^(For|While|DoWhile)/.test(type) || (type === 'SwitchStatement' && jump.type === 'BreakStatement')
+      : type === 'LabeledStatement' && kids[0].name === label;
+  const found = closest(jump, (tree) => isFunction(tree) || isTarget(tree));
+  return !!found && !isFunction(found);
+}
+
+function isDeclaredPrivate(use: Tree): boolean {
+  return !!closest(
+    use,
+    ({ type, kids }) => type === 'ClassBody' && kids.some((each) => keyOf(each) === use.name),
+  );
 }
 
 function isLexical(id: Tree): boolean {

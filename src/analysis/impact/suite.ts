@@ -3,11 +3,17 @@ import { addTo } from '../../common/group-by';
 import { remembered } from '../../common/remembered';
 import { type RunnerName, testDetailsOf } from '../../hooks/runners/test-details';
 import type { Input, Profile } from '../../profile/profile';
-import type { Project } from './project';
+import { ANY_FILE, type Project } from './project';
+import { runnerFiles } from './runner-files';
 import type { Runs } from './runs';
 
 const GLOBAL_STATE =
   /\b(globalThis|global|window|process\.env)\b[.\w[\]'"]*\s*=[^=]|\b(Object|Array|String|Number|Date|Function)\.prototype\.\w+\s*=[^=]/;
+
+/** Such a file may load and still be missing from the profile: it stands for its sources, or asks to be left out. */
+const HAS_NO_ENTRY = /^\/\/# sourceMappingURL=|\bignore file\b/m;
+
+const RUNNER_SETTINGS = /^(\.mocharc|(jest|vite)[^/]*$)/;
 
 const GLOBAL_TEST_CALL = /^(before|after)(Each)?\(|\b(it|describe|test|context|suite)\.only\b/m;
 
@@ -26,6 +32,8 @@ export class Suite {
   readonly runners: Set<RunnerName | undefined>;
   private readonly loaded = new Map<number, string[]>();
   private readonly heirs = new Map<number, number[]>();
+  private runnersOwn: Set<string> | undefined;
+  private inUse: Set<string> | undefined;
 
   constructor(
     readonly profile: Profile,
@@ -137,13 +145,61 @@ export class Suite {
   /** All that feel a difference in the way a file loads. */
   usersOfModule(path: string): number[] {
     if (this.isTestFile(path)) return this.testsOf(path);
-    if (!this.hasProbes(path)) return this.usersOfHelper(path);
+    if (this.isRunnersOwn(path)) return this.all;
+    if (!this.hasProbes(path))
+      return this.neverLoaded(path) ? this.startersOf(path) : this.usersOfHelper(path);
     return [...this.runs.loadersOf(path)].flatMap((loader) => {
       const input = this.inputs[loader];
       const own = this.isSetUp(loader) ? this.testsOf(testDetailsOf(input) && input.file) : [];
       return [loader, ...own, ...this.usersOfLoaded(loader, [path])];
     });
   }
+
+  /** True for code that the runner loads for itself, unseen. */
+  isRunnersOwn(path: string): boolean {
+    const wasSeen = (each: string): boolean => this.runs.isUsed(each) || this.isTestFile(each);
+    return (this.runnersOwn ??= runnerFiles(this.project, this.profile.origin, wasSeen)).has(path);
+  }
+
+  /** True for an example or a script, say, that the profile would have if it had loaded. */
+  readonly neverLoaded = remembered((path: string): boolean => {
+    const { project, profile } = this;
+    const { isChosen, textOf } = project.version;
+    const isLeftOut =
+      profile.notes.some((note) => note.includes(path)) || HAS_NO_ENTRY.test(textOf(path) ?? '');
+    const isThere = profile.files.some((file) => file.path === path);
+    return isChosen(path) && !isLeftOut && !isThere && !this.filesInUse().has(path);
+  });
+
+  private filesInUse(): Set<string> {
+    return (this.inUse ??= this.project.dependenciesOf([
+      ...this.inputs.flatMap(({ file }) => file ?? []),
+      ...this.profile.files.map(({ path }) => path).filter((path) => this.runs.isUsed(path)),
+    ]));
+  }
+
+  /** A program that is started with an environment of its own has no probes, so code that names it may have run it. */
+  private startersOf(path: string): number[] {
+    const { paths, textOf } = this.project.version;
+    const name = path
+      .replace(/\.\w+$/, '')
+      .split('/')
+      .slice(-2)
+      .join('/');
+    const namesIt = (user: string): boolean =>
+      !!textOf(user)
+        ?.replace(/['"], *['"]/g, '/')
+        .includes(name);
+    if ([...paths].some((each) => RUNNER_SETTINGS.test(each) && namesIt(each))) return this.all;
+    return [...this.filesInUse()].filter(namesIt).flatMap((user) => this.usersOfModule(user));
+  }
+
+  /** True if some input loaded the file though nothing that its test file imports can have: a package did. */
+  readonly isLoadedByPackage = remembered((path: string): boolean => {
+    if (this.project.importersOf(path).length > 0) return false;
+    const files = new Set([...this.runs.loadersOf(path)].flatMap((loader) => this.inputs[loader].file ?? []));
+    return [...files].some((file) => !this.project.dependenciesOf([file]).has(ANY_FILE));
+  });
 
   /** Without probes, only imports tell who loads a file. One that no test file imports is the runner's own. */
   private usersOfHelper(path: string): number[] {
@@ -158,7 +214,7 @@ export class Suite {
   private settings(): string {
     const { origin } = this.profile;
     const { paths, textOf } = this.project.version;
-    const files = [...paths].filter((path) => /^(package\.json|\.mocharc|(jest|vite)[^/]*$)/.test(path));
+    const files = [...paths].filter((path) => path === 'package.json' || RUNNER_SETTINGS.test(path));
     const command = origin.kind === 'command' ? origin.command.filter((word) => !this.isTestFile(word)) : [];
     return [...command, ...files.map((path) => textOf(path))].join('\n/');
   }
@@ -180,7 +236,10 @@ export class Suite {
     let users = this.all.filter((each) => this.realmOf(each) === realm);
     if (this.sharesModules && this.byFile.size > 0 && !cached.some((path) => this.isGlobal(path))) {
       // As it loads, a module can change any that it imports.
-      const files = this.project.dependentsOf(this.project.dependenciesOf(cached));
+      const { file } = this.inputs[loader];
+      // Any of the test file's imports may have had a package load it.
+      const askers = file && cached.some(this.isLoadedByPackage) ? [file] : [];
+      const files = this.project.dependentsOf(this.project.dependenciesOf([...cached, ...askers]));
       const callers = new Set(cached.flatMap((path) => [...this.runs.usersOf(path)]));
       users = users.filter((each) => callers.has(each) || files.has(this.inputs[each].file!));
     }

@@ -86,6 +86,8 @@ export class Trace implements Program {
     if (!this.project.version.paths.has(file)) return this.followWorkedOutLoads(file, reach);
     const { files } = difference.files.get(file)!;
     this.followBuild(file, reach);
+    if (this.suite.isRunnersOwn(file))
+      return reach.add(this.suite.all, 'the configuration loads the changed file');
     // Code that has probes and never loaded can't matter until an import of it changes.
     if (!this.runs.isUsed(file) && this.suite.hasProbes(file)) return;
     const follower = new EditReach(this, difference.projects[otherSide(side)], side, files, reach);
@@ -94,10 +96,7 @@ export class Trace implements Program {
 
   /** No import names the file, and only the first to load it reads it. */
   private followWorkedOutLoads(path: string, reach: Reach): void {
-    for (const importer of this.project.importersOf(ANY_FILE)) {
-      const file = this.project.worksOutImports(importer) ? this.project.file(importer) : undefined;
-      for (const call of file ? workedOutLoads(file, path) : []) reach.site(file!, call);
-    }
+    for (const { file, call } of workedOutLoads(this.project, path)) reach.site(file, call);
   }
 
   /** The tests may run a build of the file, and the command may be what builds it. */
@@ -131,11 +130,16 @@ export class Trace implements Program {
     if (kind === 'LC') return reach.module(file);
     this.followReads(file, reach);
     if (isTextOnly) return;
-    if (kind === 'DATA' && file.endsWith('.json')) this.followWorkedOutLoads(file, reach);
+    const { before, after } = this.difference.projects;
+    const isThere = after.version.textOf(file) !== undefined;
+    const isJson = kind === 'DATA' && file.endsWith('.json');
+    if (isJson || (kind === 'FILE' && before.version.paths.has(file) !== isThere))
+      this.followWorkedOutLoads(file, reach);
+    if (isJson) for (const importer of project.aliasImportersOf(file)) reach.module(importer);
 
     const unwatched = suite.all.filter((each) => isUnwatched(this.profile, suite.inputs[each]));
     if (!suite.hasProbes(file)) reach.add(unwatched, 'a command without tests may read any file');
-    const importers = project.importersOf(file);
+    const importers = suite.neverLoaded(file) ? [] : project.importersOf(file);
     if (kind === 'TEST') {
       const { origin } = this.profile;
       const own = origin.kind === 'inputs' && origin.file === file ? suite.all : suite.workOf(file);
@@ -145,19 +149,16 @@ export class Trace implements Program {
         reach.add(suite.all, 'a changed test file sets things up for all files');
     } else if (kind === 'FILE') {
       reach.ran(this.runs.usersOf(file), REASONS.ran);
-      const isNewHelper = !this.difference.projects.before.version.paths.has(file) && !/__mocks__/.test(file);
-      if (
-        !isNewHelper ||
-        this.side === 'after' ||
-        isGlobal(this.difference.projects.after.version.textOf(file) ?? '')
-      )
+      const isNewHelper = !before.version.paths.has(file) && !/__mocks__/.test(file);
+      if (!isNewHelper || this.side === 'after' || isGlobal(after.version.textOf(file) ?? ''))
         reach.module(file);
     }
     if (this.isImportedData(file)) reach.doubting('parts', () => reach.exported(file, WHOLE));
     else for (const importer of importers) reach.module(importer);
-    const { before, after } = this.difference.projects;
-    const isThere = after.version.textOf(file) !== undefined;
-    if (CODE_FILE.test(file) && (after.file(file)?.clashes ?? Infinity) > (before.file(file)?.clashes ?? 0))
+    if (
+      CODE_FILE.test(file) &&
+      (after.file(file)?.earlyErrors ?? Infinity) > (before.file(file)?.earlyErrors ?? 0)
+    )
       for (const path of isThere ? [file] : after.stillImporting(file)) reach.broken(path);
     const parsed = kind === 'DATA' ? undefined : project.file(file);
     for (const each of parsed?.functions ?? []) reach.holders.set(each, parsed!);

@@ -86,7 +86,9 @@ export function hostOf(writer: Tree): Tree {
 }
 
 export function exportsContainer(text = ''): boolean {
-  return /(module\.exports\s*=|export default)\s*(new |\[)/.test(text);
+  const value = /(?:module\.exports\s*=|export default|export =)\s*(\[|\w+)/.exec(text)?.[1];
+  if (value === '[' || value === 'new') return true;
+  return !!value && new RegExp(`\\b${value}\\s*(:.*)?=\\s*(new |\\[)`).test(text);
 }
 
 export function isContainer(id: Tree): boolean {

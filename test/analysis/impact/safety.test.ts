@@ -2,14 +2,20 @@
 import { expect, test } from 'vitest';
 import { runnerProject } from '../../hooks/runners/support';
 import { api, edit, impactOf, spectra } from './support';
+import { TRICKY_COMMIT_EDITS } from './tricky-commit-edits';
 import { TRICKY_EDITS } from './tricky-edits';
 import { TRICKY_MODULE_EDITS } from './tricky-module-edits';
 import { TRICKY_STATE_EDITS } from './tricky-state-edits';
 
 const REQUIRES = "const { equal } = require('node:assert');\nconst lib = require('./lib');";
 const ALL = Object.entries(TRICKY_EDITS);
+const NODE_TEST = {
+  header: `const { it } = require('node:test');\n${REQUIRES}`,
+  command: ['node', '--test'],
+};
 const RUNNERS = {
-  'node:test': { header: `const { it } = require('node:test');\n${REQUIRES}`, command: ['node', '--test'] },
+  'node:test': NODE_TEST,
+  'node:test, everyday commits': { ...NODE_TEST, cases: Object.entries(TRICKY_COMMIT_EDITS) },
   mocha: {
     command: ['mocha', '*/*.test.js'],
     cases: [...ALL.filter(([, each]) => !each.stopsLoading), ...Object.entries(TRICKY_STATE_EDITS)],

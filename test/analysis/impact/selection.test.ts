@@ -574,3 +574,17 @@ test('broken', () => { throw new Error('no'); });
   ]);
   expect(impactOf(dir, { 'lib.js': ['1', '4'] }).affected[0].name).toBe('broken');
 });
+
+test('a new import of a module with effects is harmless only where an earlier import loads it', () => {
+  const dir = project({
+    'noisy.js': 'process.emit("loaded");',
+    'first.js': "const noisy = require('./noisy');",
+    'lib.js': "const first = require('./first');\nexports.one = () => 1;",
+    'lib.test.js': "const lib = require('./lib');\nrequire('node:test')('one', () => void lib.one());",
+  });
+  spectra(dir, 'run', '--', 'node', '--test');
+  const before = (place) =>
+    names(impactOf(dir, { 'lib.js': [place, `const noisy = require('./noisy');\n${place}`] }).affected);
+  expect(before('exports')).toEqual([]);
+  expect(before('const first')).toEqual(['one']);
+});

@@ -13,7 +13,7 @@ export interface TrickyEdit {
 }
 
 const BYSTANDER = "it('bystander', () => equal(lib.one(), 1));";
-const stopping = (lib: string, from: string, to: string, others = {}): TrickyEdit => ({
+export const stopping = (lib: string, from: string, to: string, others = {}): TrickyEdit => ({
   lib: `${lib}\nexports.one = () => 1;`,
   tests: BYSTANDER,
   others,

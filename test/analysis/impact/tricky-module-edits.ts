@@ -1,6 +1,8 @@
 /** As in tricky-edits.ts, for ES modules in TypeScript. `lib.ts` is the module. */
 import { type TrickyEdit, twice } from './tricky-edits';
 
+const CLASSIC = '/** @jsxRuntime classic */\n/** @jsx h */';
+
 export const TRICKY_MODULE_EDITS: Record<string, TrickyEdit> = {
   'order-of-imports': {
     lib: "import './a';\nimport './b';\nexport { list } from './list';",
@@ -140,5 +142,49 @@ export const TRICKY_MODULE_EDITS: Record<string, TrickyEdit> = {
     tests:
       "it('pipes', async () => { const { Console } = await import('node:console'); new Console(new lib.Sink()); });",
     edits: { 'lib.ts': ['write() { return true; } ', ''] },
+  },
+  'new-data-under-a-glob': {
+    lib: "export const count = () => Object.keys(import.meta.glob('./posts/*.md')).length;",
+    tests: "it('counts', () => equal(lib.count(), 1));",
+    others: { 'posts/a.md': '' },
+    edits: { 'posts/b.md': '' },
+  },
+  'deleted-data-under-a-glob': {
+    lib: "export const count = () => Object.keys(import.meta.glob('./posts/*.md')).length;",
+    tests: "it('counts', () => equal(lib.count(), 2));",
+    others: { 'posts/a.md': '', 'posts/b.md': '' },
+    edits: { 'posts/b.md': null },
+  },
+  'deleted-file-under-a-glob': {
+    lib: "export const count = () => Object.keys(import.meta.glob('./plugins/*.ts')).length;",
+    tests: "it('counts', () => equal(lib.count(), 1));",
+    others: { 'plugins/a.ts': 'export const a = 1;' },
+    edits: { 'plugins/a.ts': null },
+  },
+  'another-jsx-factory': {
+    lib: "export { view } from './view';",
+    tests: "it('is text', () => equal(lib.view(), 'text'));",
+    others: {
+      'view.tsx': `${CLASSIC}\nconst h = () => 'text', node = () => 'node';\nexport const view = () => <p />;`,
+    },
+    edits: { 'view.tsx': ['@jsx h', '@jsx node'] },
+  },
+  'jsx-factory-from-elsewhere': {
+    lib: "export { view } from './view';",
+    tests: "it('is text', () => equal(lib.view(), 'text'));",
+    others: {
+      'view.tsx': `${CLASSIC}\nimport { h } from './text';\nexport const view = () => <p />;`,
+      'text.ts': "export const h = () => 'text';",
+      'node.ts': "export const h = () => 'node';",
+    },
+    edits: { 'view.tsx': ['./text', './node'] },
+  },
+  'space-in-jsx-that-is-now-a-line-break': {
+    lib: "export { view } from './view';",
+    tests: "it('has a space', () => equal(lib.view(), 'a b'));",
+    others: {
+      'view.tsx': `${CLASSIC}\nconst h = (tag, props, ...kids) => kids.join('');\nexport const view = () => <p>a <b>b</b></p>;`,
+    },
+    edits: { 'view.tsx': ['a <b>', 'a\n<b>'] },
   },
 };
