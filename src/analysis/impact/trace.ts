@@ -5,12 +5,13 @@ import { CODE_FILE } from '../../hooks/project-files';
 import { testDetailsOf } from '../../hooks/runners/test-details';
 import { inputKey, isUnwatched, surroundingsOf } from '../../hooks/surroundings';
 import type { Profile } from '../../profile/profile';
-import { otherSide, type Side } from './align';
+import { Alignment, otherSide, type Side } from './align';
 import type { TracedChange } from './changes';
 import type { Difference } from './difference';
 import { WHOLE } from './effects';
 import { EditReach } from './edit-reach';
 import { workedOutLoads } from './imports';
+import { writesOfEdit, writesOfFunction } from './new-writes';
 import { ANY_FILE } from './project';
 import { type Program, Reach, REASONS } from './reach';
 import { Runs } from './runs';
@@ -18,6 +19,7 @@ import { SharedState } from './shared-state';
 import type { SourceFile } from './source-file';
 import { isGlobal, Suite } from './suite';
 import { loadsSurely } from './sure-load';
+import { closest, isFunction } from './tree';
 
 const BUILT = /(^|\/)(dist|build|out)\//;
 
@@ -147,6 +149,7 @@ export class Trace implements Program {
       const texts = Object.values(this.difference.projects).map(({ version }) => version.textOf(file) ?? '');
       if (suite.sharesModules && texts.some(isGlobal))
         reach.add(suite.all, 'a changed test file sets things up for all files');
+      else if (suite.sharesModules && this.side === 'before') this.noteWritesOfTests(file, reach);
     } else if (kind === 'FILE') {
       reach.ran(this.runs.usersOf(file), REASONS.ran);
       const isNewHelper = !before.version.paths.has(file) && !/__mocks__/.test(file);
@@ -164,6 +167,20 @@ export class Trace implements Program {
     for (const each of parsed?.functions ?? []) reach.holders.set(each, parsed!);
     const snapshotOf = /^(.*)\.snap(shot)?$/.exec(file.replace('__snapshots__/', ''))?.[1];
     if (snapshotOf) reach.add(suite.testsOf(snapshotOf), 'its snapshots changed');
+  }
+
+  /** An edited test may now leave something in a module that the other test files share. */
+  private noteWritesOfTests(path: string, reach: Reach): void {
+    const { projects } = this.difference;
+    const [before, after] = [projects.before.file(path), projects.after.file(path)];
+    if (!before || !after) return;
+    for (const edit of new Alignment(before.root, after.root).edits) {
+      const tree = closest(edit.after.tree, ({ type }) => /(Statement|Declaration)$/.test(type));
+      if (!tree) continue;
+      const writes = writesOfFunction(after, tree);
+      const holder = closest(tree.parent, isFunction) ?? tree;
+      reach.newWrites.push([after, holder, { ...writes, calls: writesOfEdit(after, holder, tree).calls }]);
+    }
   }
 
   /** Imported JSON is a constant, as long as it parses. */

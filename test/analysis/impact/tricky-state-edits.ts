@@ -18,6 +18,16 @@ const loading = (lib: string, table: string): TrickyEdit => ({
   edits: { 'lib.js': ['push(1)', 'push(2)'] },
 });
 
+/** Under Mocha, an edited test can leave something behind for another file. */
+const forTheNextFile = (body: string, ...edit: string[]): TrickyEdit => ({
+  lib: `${LIMITS}\nexports.LIMITS = LIMITS;\nexports.raise = (to) => { LIMITS.most = to; };`,
+  tests: `it('first', () => { ${body} });`,
+  others: {
+    'next.test.js': `const { equal } = require('node:assert');\nconst lib = require('./lib');\nit('next', () => ${UNCHANGED});`,
+  },
+  edits: { 'lib.test.js': edit },
+});
+
 export const TRICKY_STATE_EDITS: Record<string, TrickyEdit> = {
   'defaults-now-overwritten': leaving(
     `${LIMITS}\nexports.merge = (own) => Object.assign({}, LIMITS, own);`,
@@ -137,4 +147,8 @@ export const TRICKY_STATE_EDITS: Record<string, TrickyEdit> = {
     tests: twice("equal(lib.has('late'), false)"),
     edits: { 'rules/late.js': 'exports.days = 1;' },
   },
+  'test-that-no-longer-tidies-up': forTheNextFile('lib.raise(2); lib.raise(1);', ' lib.raise(1);', ''),
+  'test-that-now-calls-a-setter': forTheNextFile('lib.most();', 'lib.most()', 'lib.raise(2)'),
+  'test-that-now-writes-to-a-module': forTheNextFile('lib.most();', 'lib.most()', 'lib.LIMITS.most = 2'),
+  'test-that-now-leaves-a-stub': forTheNextFile('lib.most();', 'lib.most()', 'lib.most = () => 2'),
 };
