@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { runnerProject } from '../../hooks/runners/support';
 import { api, edit, impactOf, spectra } from './support';
-import { TRICKY_COMMIT_EDITS } from './tricky-commit-edits';
+import { TRICKY_COMMIT_EDITS, TRICKY_LOAD_EDITS } from './tricky-commit-edits';
 import { TRICKY_EDITS } from './tricky-edits';
 import { TRICKY_MODULE_EDITS } from './tricky-module-edits';
 import { TRICKY_STATE_EDITS } from './tricky-state-edits';
@@ -15,7 +15,11 @@ const NODE_TEST = {
 };
 const RUNNERS = {
   'node:test': NODE_TEST,
-  'node:test, everyday commits': { ...NODE_TEST, cases: Object.entries(TRICKY_COMMIT_EDITS) },
+  'node:test, edits at load': { ...NODE_TEST, cases: Object.entries(TRICKY_LOAD_EDITS) },
+  'mocha, everyday commits': {
+    command: ['mocha', '*/*.test.js'],
+    cases: Object.entries(TRICKY_COMMIT_EDITS),
+  },
   mocha: {
     command: ['mocha', '*/*.test.js'],
     cases: [...ALL.filter(([, each]) => !each.stopsLoading), ...Object.entries(TRICKY_STATE_EDITS)],
