@@ -18,6 +18,7 @@ const TEMPORARY = /^__covt\d*$/i;
 const TAKES_ANY =
   /^(?:(?:Return|Throw|If|While|Switch)Statement|VariableDeclarator|Property|PropertyDefinition|AssignmentPattern|ArrayExpression|SpreadElement)$/;
 const BINDS_TIGHTLY = /^(?:Identifier|TemplateLiteral|(?:Member|Call|This|Array)Expression)$/;
+const LOOKS_LIKE_STATEMENT = /^(?:\{|(?:async\s+)?function\b|class\b|let\s*\[)/;
 
 const isOurs = (node: Ast.Node | null): boolean =>
   node?.type === 'Identifier' && node.name.startsWith(RUNTIME);
@@ -95,6 +96,12 @@ function needsBrackets(node: Ast.Node, parent: Ast.Node | undefined): boolean {
   );
 }
 
+/** A compiler leaves out the brackets of `({ a } = b)` while a probe comes first. */
+function isBareExpression(node: Ast.Node, parent: Ast.Node): boolean {
+  if (parent.type === 'ArrowFunctionExpression') return parent.expression && node === parent.body;
+  return parent.type === 'ExpressionStatement';
+}
+
 class Stripper {
   constructor(private readonly source: string) {}
 
@@ -140,7 +147,8 @@ class Stripper {
       // A shorthand property has two nodes for one text, and a template's pieces overlap their neighbours.
       if (child.start < at || child.type === 'TemplateElement') continue;
       const before = this.source.slice(at, child.start);
-      const printed = this.print(child, node);
+      let printed = this.print(child, node);
+      if (isBareExpression(child, node) && LOOKS_LIKE_STATEMENT.test(printed)) printed = `(${printed})`;
       // Without its bracket, the operand of `return(` would run into the keyword.
       const gap = /\w$/.test(before) && /^[\w$\\\P{ASCII}]/u.test(printed) ? ' ' : '';
       text += printed === '' ? before.trimEnd() : before + gap + printed;

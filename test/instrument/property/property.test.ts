@@ -32,6 +32,19 @@ test(
   () => forSeeds(PROGRAMS, runThreeWays),
 );
 
+test.each(['({ a } = b), 1', '(function () {})(), 1', '(class {}).name', '({}).a'])(
+  'without the probe before it, %s is no statement',
+  (expression) => {
+    for (const body of [`__cov$1++, ${expression};`, `return () => (__cov$1++, ${expression});`]) {
+      const { code } = transformSync(`function whole(a, b) { ${body} }`);
+      const [plain] = /function whole[^]*^}/m.exec(code);
+      const result = (text) => new Function(`var __cov$1; const made = (${text})(1, {}); return made?.();`)();
+      expect(stripProbes(plain)).not.toContain('__cov');
+      expect(result(stripProbes(plain))).toEqual(result(plain));
+    }
+  },
+);
+
 test('after a compiler has printed them anew, their text still runs without us', { timeout: 0 }, () =>
   forSeeds(PROGRAMS / 4, async (seed) => {
     const source = `function whole() {${generateProgram(seed)}\n}`;
