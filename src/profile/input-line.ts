@@ -17,37 +17,15 @@ export interface InputLine {
 const [GAPS, COUNTS, END] = [',"gaps":[', '],"counts":[', ']}\n'].map((text) => Buffer.from(text));
 const [ZERO, COMMA] = Buffer.from('0,');
 
-/** The most bytes that a number and its comma take. */
-const LONGEST_NUMBER = 26;
-
-let scratch = Buffer.alloc(0);
-
-/** What `JSON.stringify` would make of a `StoredInput`, in a third of the time. */
-export function inputLine({ spectrum: { ids, counts }, ...info }: Input): Buffer {
-  const head = JSON.stringify(info);
-  const most = 3 * head.length + 2 * LONGEST_NUMBER * (ids.length + 1);
-  if (scratch.length < most) scratch = Buffer.allocUnsafe(2 * most);
-  let at = writeBytes(GAPS, scratch.write(head) - 1);
-  for (let index = 0; index < ids.length; index++)
-    at = writeNumber(index === 0 ? ids[0] : ids[index] - ids[index - 1], index, at);
-  at = writeBytes(COUNTS, at);
-  for (let index = 0; index < ids.length; index++) at = writeNumber(counts[index], index, at);
-  return Buffer.from(scratch.subarray(0, writeBytes(END, at)));
-}
-
-function writeBytes(bytes: Buffer, at: number): number {
-  scratch.set(bytes, at);
-  return at + bytes.length;
-}
-
-function writeNumber(value: number, index: number, at: number): number {
-  if (index > 0) scratch[at++] = COMMA;
-  if (value < 0 || (value | 0) !== value) return at + scratch.write(String(value), at);
-  let end = at + 1;
-  for (let power = 10; power <= value; power *= 10) end++;
-  for (let rest = value | 0, place = end; place > at; rest = (rest / 10) | 0)
-    scratch[--place] = ZERO + (rest % 10);
-  return end;
+export function inputLine({ spectrum, ...info }: Input): Buffer {
+  const { ids } = spectrum;
+  const gaps: number[] = [];
+  const counts: number[] = [];
+  for (let index = 0; index < ids.length; index++) {
+    gaps.push(index === 0 ? ids[0] : ids[index] - ids[index - 1]);
+    counts.push(spectrum.counts[index]);
+  }
+  return Buffer.from(`${JSON.stringify({ ...info, gaps, counts } satisfies StoredInput)}\n`);
 }
 
 /** Its lists may be overwritten by the next call. */

@@ -2,7 +2,7 @@ import type { Spectrum } from './profile';
 
 export const NOTHING_RAN: Spectrum = { ids: new Uint32Array(0), counts: new Float64Array(0) };
 
-/** Adds up counts in one array by path id, which is several times faster than a map for each input. */
+/** Adds up counts in one array by path id, so that no input needs a map of its own. */
 export class SpectrumSum {
   private counts = new Float64Array(1024);
   private ids: number[] = [];
@@ -27,7 +27,7 @@ export class SpectrumSum {
     const counts = new Float64Array(ids.length);
     this.ids = [];
     let size = 0;
-    // An id whose sum came back to zero is left out, and one that then rose again is listed twice.
+    // Skips an id whose sum came back to zero, and the second mention of one that then rose again.
     for (let index = 0; index < ids.length; index++) {
       const id = ids[index];
       if (this.counts[id] === 0) continue;
