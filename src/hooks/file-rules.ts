@@ -1,6 +1,7 @@
 import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import type Picomatch from 'picomatch';
+import { attempt } from '../common/attempt';
 import { INPUTS_FILE } from '../common/files';
 import { fileFilter, type FileRule, type FileRules } from './file-filter';
 
@@ -113,10 +114,6 @@ export function findFiles(rules: FileRules): string[] {
 }
 
 function listFolder(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    // Missing or closed to us, so nothing in it can be profiled.
-    return [];
-  }
+  // If it is missing or closed to us, nothing in it can be profiled.
+  return attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
 }

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { attempt } from '../common/attempt';
 import { rememberRealFiles } from '../common/real-files';
 import { passOnInheritance, receiveInheritance } from './inheritance';
 import { SETTINGS_FILE } from './inherited';
@@ -10,13 +11,9 @@ import { currentRecorder, RECORDER_KEY } from './recorder-handle';
 import { attachRunners } from './runners';
 import { checkTypesWithoutProbes } from './type-checking';
 
+/** Undefined if the recording is over, and this process is started by one that outlived it. */
 function readSettings(dir: string): RecorderSettings | undefined {
-  try {
-    return JSON.parse(readFileSync(join(dir, SETTINGS_FILE), 'utf8')) as RecorderSettings;
-  } catch {
-    // The recording is over, and this process is started by one that outlived it.
-    return undefined;
-  }
+  return attempt(() => JSON.parse(readFileSync(join(dir, SETTINGS_FILE), 'utf8')) as RecorderSettings);
 }
 
 const inheritance = receiveInheritance();

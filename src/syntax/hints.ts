@@ -1,5 +1,6 @@
 import type * as Ast from 'oxc-parser';
 import { Lines, type Span } from '../common/lines';
+import { remembered } from '../common/remembered';
 import { lastAtMost } from '../common/search';
 import type { Arm, DecisionKind } from '../graph/unit';
 import { childrenOf } from './ast';
@@ -34,7 +35,7 @@ export class Hints {
   /** The starts of `if` statements whose missing `else` is ignored. */
   private readonly missingElses = new Set<number>();
   /** Sorted once for each node, as thousands of hints may lie among the same statements. */
-  private readonly children = new Map<Ast.Node, Ast.Node[]>();
+  private readonly sortedChildrenOf = remembered((node: Ast.Node) => childrenOf(node).sort(byStart));
 
   constructor(
     private readonly source: string,
@@ -110,10 +111,5 @@ export class Hints {
     do node = holding(this.sortedChildrenOf(node), offset);
     while (node && node.start < offset);
     return node;
-  }
-
-  private sortedChildrenOf(node: Ast.Node): Ast.Node[] {
-    if (!this.children.has(node)) this.children.set(node, childrenOf(node).sort(byStart));
-    return this.children.get(node)!;
   }
 }

@@ -1,5 +1,6 @@
 /** The code that a test runner takes in for itself, such as a plug-in or a global set-up. It may run without probes. */
 import { posix } from 'node:path';
+import { attempt } from '../../common/attempt';
 import { CODE_FILE, CONFIGURATION_FILE } from '../../hooks/project-files';
 import type { Origin } from '../../profile/profile';
 import type { Project } from './project';
@@ -36,11 +37,10 @@ export function runnerFiles(
 
 /** Most of a manifest, such as its `exports` and its other scripts, says nothing about the tests. */
 function testSettingsIn(manifest = ''): string {
-  try {
+  const settings = attempt(() => {
     const { jest, mocha, babel, scripts = {} } = JSON.parse(manifest) as Record<string, object>;
     const commands = Object.entries(scripts).filter(([name]) => name.includes('test'));
     return JSON.stringify([jest, mocha, babel, commands], null, 1);
-  } catch {
-    return '';
-  }
+  });
+  return settings ?? '';
 }

@@ -1,7 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { displayPath } from '../../common/files';
-import { getOrAdd } from '../../common/get-or-add';
-import { groupBy } from '../../common/group-by';
+import { addTo, groupBy } from '../../common/group-by';
 import { remembered } from '../../common/remembered';
 import type { TestDetails } from '../../hooks/runners/test-details';
 import type { Collected } from '../../hooks/session';
@@ -78,13 +77,11 @@ function shareOut({ entries, shared }: TestReports, counts: Map<string, Spectrum
   const standing = new Map(entries.map((entry) => [entry.owner, entry]));
   const overlaps = new Map<string, Entry>();
   const shares = new Map<string, [ran: Spectrum, times: number][]>();
-  const add = (owner: string, ran: Spectrum, times: number): unknown =>
-    getOrAdd(shares, owner, () => []).push([ran, times]);
   for (const [together, owners] of shared) {
     const ran = counts.get(together);
     const members = owners.flatMap((owner) => standing.get(owner) ?? []);
     if (!ran) continue;
-    for (const { owner } of members) add(owner, ran, 1);
+    for (const { owner } of members) addTo(shares, owner, [ran, 1]);
     if (members.length < 2) continue;
     const [{ info, test, round }] = members;
     const owner = `overlap ${test.project} ${info.file}`;
@@ -97,7 +94,7 @@ function shareOut({ entries, shared }: TestReports, counts: Map<string, Spectrum
     };
     const overlap: InputInfo = { name: '', kind: 'background', file: info.file, sets: [], outcome: 'passed' };
     overlaps.set(owner, { owner, info: overlap, test: details, round, unfinished: false });
-    add(owner, ran, 1 - members.length);
+    addTo(shares, owner, [ran, 1 - members.length]);
   }
   const sum = new SpectrumSum();
   for (const [owner, parts] of shares) {

@@ -1,4 +1,5 @@
 /** Reads a set of inputs from a CSV file, one input a row. */
+import { getOrAdd } from '../../common/get-or-add';
 import { UsageError } from '../../common/usage-error';
 import { type Column, columnsOf } from './csv-columns';
 import { doubtDates, spellDates } from './csv-dates';
@@ -69,10 +70,7 @@ export function readCsv(text: string, context: CsvContext): CsvInputs {
     const convert = (cell: string): unknown => {
       const value = valueOf(cell, spelling, refuse);
       const advice = value === cell && doubtOf(cell, spelling);
-      if (advice) {
-        const first = keptAsText.get(advice) ?? { line, cell, count: 0 };
-        keptAsText.set(advice, { ...first, count: first.count + 1 });
-      }
+      if (advice) getOrAdd(keptAsText, advice, () => ({ line, cell, count: 0 })).count++;
       return value;
     };
     if (!columns) return { line, entry: { args: cells.map(convert) } };
